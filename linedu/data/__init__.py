@@ -1,0 +1,1 @@
+"""Bundled data sets, seeded generators and the table reader."""

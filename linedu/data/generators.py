@@ -1,0 +1,55 @@
+"""Made-up data. The same seed always gives the same points."""
+
+import numpy as np
+
+from linedu.data.dataset import Dataset, labelled
+from linedu.mathematics.inputs import whole_number
+
+GATES = {"AND": [-1, -1, -1, 1], "OR": [-1, 1, 1, 1], "XOR": [-1, 1, 1, -1]}
+
+
+def gate(name: str) -> Dataset:
+    """The truth table of AND, OR or XOR, with false as −1."""
+    if name not in GATES:
+        raise ValueError(f"no gate {name!r}: choose from {', '.join(GATES)}")
+    return labelled([[0, 0], [0, 1], [1, 0], [1, 1]], GATES[name], window=((-0.6, 1.6),) * 2)
+
+
+def blobs(n: int = 60, *, distance: float = 4.0, seed: int = 0) -> Dataset:
+    """Two round clouds of standard deviation 1, with their centres `distance` apart."""
+    y = np.resize([1, -1], whole_number(n, "n", least=2))
+    noise = np.random.default_rng(seed).normal(size=(n, 2))
+    return labelled(noise + np.outer(y, [0.8, 0.6]) * distance / 2, y)
+
+
+def noisy_line(
+    n: int = 30, *, w: tuple[float, float] = (1.0, 2.0), noise: float = 0.5, seed: int = 0
+) -> Dataset:
+    """Points scattered about y = w₀ + w₁x, for x between −2 and 2."""
+    random = np.random.default_rng(seed)
+    x = random.uniform(-2, 2, whole_number(n, "n", least=1))
+    return Dataset(x[:, None], w[0] + w[1] * x + noise * random.normal(size=n), ("x",))
+
+
+def with_margin(gamma: float, n: int = 100, *, d: int = 2, seed: int = 0) -> Dataset:
+    """Random points whose best margin, with no bias, is exactly γ, and whose radius is 1.
+
+    The best separator is the last axis. Two of the points, on the rim, pin it there.
+    """
+    if not 0 < gamma < 1:
+        raise ValueError(f"gamma must lie between 0 and 1, not {gamma!r}")
+    random = np.random.default_rng(seed)
+    ball = random.normal(size=(whole_number(n, "n", least=2), whole_number(d, "d", least=2)))
+    ball *= random.random((n, 1)) ** (1 / d) / np.linalg.norm(ball, axis=1, keepdims=True)
+    # Squash half of the unit ball into the cap that lies beyond the margin.
+    rim = np.sqrt(1 - gamma**2)
+    height = gamma + (1 - gamma) * np.abs(ball[:, -1])
+    narrowing = np.sqrt((1 - height**2) / (1 - ball[:, -1] ** 2))
+    signed = np.column_stack([ball[:, :-1] * narrowing[:, None], height])
+    signed[:2] = 0
+    signed[:2, 0], signed[:2, -1] = (rim, -rim), gamma
+    y = np.resize([1, -1], n)
+    names = tuple(
+        f"x{i + 1}".translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")) for i in range(d)
+    )
+    return labelled(y[:, None] * signed, y, features=names).take(random.permutation(n))

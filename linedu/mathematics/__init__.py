@@ -1,0 +1,1 @@
+"""The learners. Nothing here draws, and nothing imports more than numpy and scipy."""

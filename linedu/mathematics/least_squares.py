@@ -1,0 +1,49 @@
+"""The weights that make the summed squared error as small as it can be, in closed form."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linedu.mathematics.inputs import Array, examples, magnitude, targets
+
+ROUNDING = 4 * np.finfo(float).eps
+
+
+def least_squares(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Array:
+    """The best-fitting weights. Where many fit equally well, it warns why and returns one."""
+    X = examples(X, bias=False)
+    y = targets(y, len(X))
+    x_unit, y_unit = magnitude(X, axis=0), magnitude(y)
+    X, y = X / x_unit, y / y_unit
+
+    # Centring and scaling first saves the digits that a large offset would cancel.
+    x_mean, y_mean = (_mean(X), _mean(y)) if bias else (np.zeros(X.shape[1]), 0.0)
+    spread = np.abs(X - x_mean).max(axis=0)
+    constant = spread <= ROUNDING
+    spread[constant] = np.inf
+    noise = ROUNDING * max(X.shape[1], 1 / spread.min())
+    slopes, _, rank, _ = np.linalg.lstsq((X - x_mean) / spread, y - y_mean, rcond=noise)
+    slopes /= spread
+
+    if rank < X.shape[1]:
+        why = _why_not_unique(constant, too_few_rows=len(X) < X.shape[1] + bias)
+        warnings.warn(f"The weights are not unique: {why}. This is one best fit.", stacklevel=2)
+    with np.errstate(over="ignore"):
+        w = np.append([y_mean - x_mean @ slopes] if bias else [], slopes / x_unit) * y_unit
+    if not np.isfinite(w).all():
+        raise ValueError("the weights are too large for floats: rescale X or y")
+    return w
+
+
+def _mean(values: Array) -> Array:
+    """Exact for a constant column, however long."""
+    return values[0] + (values - values[0]).mean(axis=0)
+
+
+def _why_not_unique(constant: Array, too_few_rows: bool) -> str:
+    if too_few_rows:
+        return "there are fewer rows than weights"
+    if constant.any():
+        return f"column {constant.argmax()} of X is constant"
+    return "the columns of X are linearly dependent (one is a combination of the others)"
