@@ -17,6 +17,8 @@ class Dataset:
     target: str = "y"
     classes: tuple[Any, ...] = ()  # the labels in sorted order; empty if y is a quantity
     window: tuple[tuple[float, float], ...] | None = None  # plot limits that outlast edits
+    left_out: int = 0  # rows of the user's file that lacked a chosen value
+    lines: Array | None = None  # each example's row number in the user's file
 
     @property
     def signs(self) -> Array:
@@ -38,7 +40,8 @@ class Dataset:
 
     def take(self, rows: Any) -> Self:
         """Only these rows, in this order."""
-        return replace(self, X=self.X[rows], y=self.y[rows])
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], lines=lines)
 
     def scaling(self) -> tuple[Array, Array]:
         """Each feature's mean and standard deviation (1 for a constant feature)."""
@@ -63,7 +66,8 @@ class Dataset:
         names = (
             ", ".join(self.features) if len(self.features) < 5 else f"{self.X.shape[1]} features"
         )
-        return f"Dataset({len(self.y)} rows: {names} → {self.target})"
+        left_out = f"; {self.left_out} left out for missing values" if self.left_out else ""
+        return f"Dataset({len(self.y)} rows: {names} → {self.target}{left_out})"
 
 
 def labelled(X: ArrayLike, y: ArrayLike, **details: Any) -> Dataset:
