@@ -25,6 +25,7 @@ def penguins(
     for name in features + ((target,) if target != "species" else ()):
         if name not in MEASUREMENTS:
             raise ValueError(f"no measurement {name!r}: choose from {', '.join(MEASUREMENTS)}")
+    species = (species,) if isinstance(species, str) else species
     if unknown := set(species) - {*SPECIES, *SPECIES.values()}:
         raise ValueError(f"no species {unknown.pop()!r}: choose from {', '.join(SPECIES.values())}")
     with (HERE / "penguins.csv").open(encoding="utf-8") as file:

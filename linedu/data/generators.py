@@ -3,7 +3,7 @@
 import numpy as np
 
 from linedu.data.dataset import Dataset, labelled
-from linedu.mathematics.inputs import whole_number
+from linedu.mathematics.inputs import random_numbers, whole_number
 
 GATES = {"AND": [-1, -1, -1, 1], "OR": [-1, 1, 1, 1], "XOR": [-1, 1, 1, -1]}
 
@@ -18,7 +18,7 @@ def gate(name: str) -> Dataset:
 def blobs(n: int = 60, *, distance: float = 4.0, seed: int = 0) -> Dataset:
     """Two round clouds of standard deviation 1, with their centres `distance` apart."""
     y = np.resize([1, -1], whole_number(n, "n", least=2))
-    noise = np.random.default_rng(seed).normal(size=(n, 2))
+    noise = random_numbers(seed).normal(size=(n, 2))
     return labelled(noise + np.outer(y, [0.8, 0.6]) * distance / 2, y)
 
 
@@ -26,7 +26,7 @@ def noisy_line(
     n: int = 30, *, w: tuple[float, float] = (1.0, 2.0), noise: float = 0.5, seed: int = 0
 ) -> Dataset:
     """Points scattered about y = w₀ + w₁x, for x between −2 and 2."""
-    random = np.random.default_rng(seed)
+    random = random_numbers(seed)
     x = random.uniform(-2, 2, whole_number(n, "n", least=1))
     return Dataset(x[:, None], w[0] + w[1] * x + noise * random.normal(size=n), ("x",))
 
@@ -38,7 +38,7 @@ def with_margin(gamma: float, n: int = 100, *, d: int = 2, seed: int = 0) -> Dat
     """
     if not 0 < gamma < 1:
         raise ValueError(f"gamma must lie between 0 and 1, not {gamma!r}")
-    random = np.random.default_rng(seed)
+    random = random_numbers(seed)
     ball = random.normal(size=(whole_number(n, "n", least=2), whole_number(d, "d", least=2)))
     ball *= random.random((n, 1)) ** (1 / d) / np.linalg.norm(ball, axis=1, keepdims=True)
     # Squash half of the unit ball into the cap that lies beyond the margin.

@@ -1,5 +1,6 @@
 """Turn what a user passes into clean arrays, or say what is wrong with it."""
 
+from math import inf
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -12,9 +13,12 @@ Array: TypeAlias = NDArray[Any]
 def numbers(values: ArrayLike, name: str) -> Array:
     """A copy of `values` as finite floats."""
     try:
-        if np.iscomplexobj(values):
-            raise TypeError("they are complex")
-        array = np.array(values, dtype=float, order="C", ndmin=1)
+        array = np.asarray(values)
+        if array.dtype.kind in "cmM":  # floats would drop imaginary parts and missing dates
+            raise TypeError(f"it holds {array.dtype}")
+        if array.dtype == object:
+            array = np.where(np.vectorize(_is_missing, "?")(array), np.nan, array)
+        array = np.array(array, dtype=float, order="C", ndmin=1)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must hold real numbers, in rows of one length: {error}") from None
     if not np.isfinite(array).all():
@@ -50,10 +54,13 @@ def signs(y: ArrayLike, rows: int) -> Array:
     # As objects, a NaN in a list of words stays a NaN and does not become the word "nan".
     labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     labels = _one_for_each_row(labels, rows)
-    distinct = set(labels.tolist())
-    if any(str(label) in ("None", "nan", "<NA>") for label in distinct if type(label) is not str):
+    try:
+        distinct = set(labels.tolist())
+    except TypeError:
+        raise ValueError("y must be a single column, with one label in each row") from None
+    if any(map(_is_missing, distinct)):
         raise ValueError("y holds NaN or None (a missing label)")
-    if distinct & {np.inf, -np.inf}:
+    if distinct & {inf, -inf}:
         raise ValueError("y holds infinity")
     if len(distinct) != 2:
         count = "only one class" if len(distinct) == 1 else f"{len(distinct)} classes"
@@ -71,9 +78,26 @@ def whole_number(value: int, name: str, least: int) -> int:
     return int(value)
 
 
+def non_negative(value: Any, name: str) -> float:
+    try:
+        if 0 <= value < inf:
+            return float(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"{name} must be a finite number and not negative, but it is {value!r}")
+
+
+def random_numbers(seed: int | None) -> np.random.Generator:
+    return np.random.default_rng(None if seed is None else whole_number(seed, "seed", least=0))
+
+
 def magnitude(values: Array, axis: int | None = None) -> Array:
     """A power of two near the largest |value|: dividing by it changes units without rounding."""
     return np.ldexp(0.5, np.frexp(np.abs(values).max(axis=axis))[1])
+
+
+def _is_missing(value: Any) -> bool:
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
 
 
 def _one_for_each_row(y: Array, rows: int) -> Array:

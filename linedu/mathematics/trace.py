@@ -90,12 +90,15 @@ def guarded(rule: Callable[..., Any]) -> Callable[..., Array]:
         answer = rule(w.copy(), *(argument.copy() for argument in arguments))
         if answer is None:
             raise ValueError(f"{name} returned nothing (None): is its `return` missing?")
-        result = np.asarray(answer)
+        try:
+            result = np.asarray(answer)
+        except ValueError:  # ragged, such as (w, mistakes)
+            raise ValueError(f"{name} must return one array, not {answer!r:.60}") from None
         if result.dtype.kind not in "iuf":
             raise ValueError(f"{name} must return numbers, but it returned {answer!r:.60}")
         if result.shape != w.shape:
             raise ValueError(f"{name} returned shape {result.shape}, but w has shape {w.shape}")
-        if np.isnan(result).any() and np.abs(w).max() < RUNAWAY:
+        if np.isnan(result).any() and np.abs(w).max() < RUNAWAY:  # else an overflow caused it
             raise ValueError(f"{name} returned NaN (not a number) for w = {w}")
         return result.astype(float)
 
