@@ -8,6 +8,9 @@ from numpy.typing import ArrayLike
 
 from linedu.mathematics.inputs import Array, examples, magnitude, signs
 
+BLOCK = 500  # rows taken on at a time
+TINY = 1e-290  # dividing by less could overflow
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Margin:
@@ -35,29 +38,44 @@ class Margin:
 
 def margin(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Margin:
     """Find the unit w that makes the smallest y·(w·x) as large as it can be."""
-    X = examples(X, bias)
-    unit = float(magnitude(X))
-    signed = signs(y, len(X))[:, None] * X / unit
-    radius = float(np.linalg.norm(signed, axis=1).max())
+    signed = examples(X, bias)
+    unit = float(magnitude(signed))
+    signed /= unit * signs(y, len(signed))[:, None]
+    radius = float(np.einsum("ij,ij->i", signed, signed).max()) ** 0.5 * unit
 
-    # Separability survives a change of units, so it is decided in the units that round least.
-    # The margin does not, so it is sought in the data's own, then in ever kinder ones.
-    gamma, best = 0.0, None
-    for lopsidedness in 1, inf, 1e6, 1e4, 1e2:
-        units = _change_of_units(X / unit, bias, lopsidedness)
-        rescaled = signed @ units
-        rows = _support(rescaled)
-        for w in units @ _shortest(rescaled[rows]), _shortest(signed[rows]):
-            w = w / (hypot(*w) or 1)
-            scores = signed @ w
-            beyond_rounding = (scores > 1e-15 * (np.abs(signed) @ np.abs(w))).all()
-            if beyond_rounding and scores.min() > gamma:
-                gamma, best = float(scores.min()), w
-        if best is None:
-            return Margin(0.0, radius * unit, None, witness=rows)
-        if lopsidedness == inf and gamma > 1e-5 * radius:
-            break
-    return Margin(gamma * unit, radius * unit, best, witness=None)
+    # Only the closest rows matter: solve for some, add the closest of the rest, and repeat.
+    rows = np.arange(0, len(signed), 1 + len(signed) // BLOCK)
+    while True:
+        with np.errstate(all="ignore"):
+            w, support = _widest(signed[rows], bias)
+        if w is None:
+            return Margin(0.0, radius, None, witness=rows[support])
+        w = w / hypot(*w)
+        scores = signed @ w
+        closer = np.flatnonzero(scores < scores[rows].min())
+        if len(closer) == 0:
+            return Margin(float(scores.min()) * unit, radius, w, witness=None)
+        rows = np.union1d(rows, closer[np.argsort(scores[closer])[:BLOCK]])
+
+
+def _widest(signed: Array, bias: bool) -> tuple[Array | None, Array]:
+    """The shortest w that scores 1 or more on every row y·x, and the rows that decide it."""
+    rows = _support(signed)
+    w, _ = _shortest(signed[rows])
+    if (signed @ w).min() > 1 - 1e-9 and hypot(*w) < 1e5:
+        return w, rows
+
+    # The margin is tiny or absent, and the units may be to blame. Separability survives
+    # centring and scaling, so decide it that way. The margin does not: it is widened afterwards.
+    change = np.eye(signed.shape[1])
+    if bias and abs(signed[0, 0]) > TINY:
+        change[0, 1:] = -signed[0, 1:] / signed[0, 0]
+    change /= magnitude(signed @ change, axis=0).clip(min=TINY)
+    rows = _support(signed @ change)
+    w = change @ _shortest(signed[rows] @ change)[0]
+    if not (signed @ w > _rounding(signed, w)).all():
+        return None, rows
+    return _shortened(w, signed, list(rows)), rows
 
 
 def _support(signed: Array) -> Array:
@@ -69,27 +87,41 @@ def _support(signed: Array) -> Array:
     return np.flatnonzero(shares)
 
 
-def _shortest(signed: Array) -> Array:
-    """The shortest w that scores 1 on each of these rows; zeros if QR finds none."""
+def _shortest(signed: Array) -> tuple[Array, Array]:
+    """The shortest w that scores 1 on each of these rows, and each row's share in it."""
     from scipy.linalg import qr, solve_triangular
 
     # With the largest columns first, pivoted QR keeps the digits of the smallest.
     order = np.argsort(-np.abs(signed).max(axis=0))
-    Q, R, _ = qr(signed[:, order].T, mode="economic", pivoting=True)
+    Q, R, pivots = qr(signed[:, order].T, mode="economic", pivoting=True)
     rank = np.count_nonzero(np.diag(R))
-    w = np.zeros(signed.shape[1])
-    with np.errstate(all="ignore"):
-        w[order] = Q[:, :rank] @ solve_triangular(R[:rank, :rank], np.ones(rank), trans="T")
-    return w if np.isfinite(w).all() else np.zeros_like(w)
+    w, shares = np.zeros(signed.shape[1]), np.zeros(len(signed))
+    z = solve_triangular(R[:rank, :rank], np.ones(rank), trans="T")
+    w[order] = Q[:, :rank] @ z
+    shares[pivots[:rank]] = solve_triangular(R[:rank, :rank], z / hypot(*z), check_finite=False)
+    return w, shares
 
 
-def _change_of_units(X: Array, bias: bool, lopsidedness: float) -> Array:
-    """A matrix that leaves offsets and differences of scale no larger than `lopsidedness`."""
-    units = np.eye(X.shape[1])
-    if lopsidedness == inf:
-        return units
-    if bias:
-        offset, allowed = X.mean(axis=0), (lopsidedness - 1) ** 0.5 * np.ptp(X, axis=0)
-        units[0, 1:] = (np.clip(offset, -allowed, allowed) - offset)[1:] / X[0, 0]
-    sizes = magnitude(X @ units, axis=0)
-    return units * np.maximum(sizes / sizes.max(), 1 / lopsidedness) / sizes
+def _shortened(w: Array, signed: Array, rows: list[int]) -> Array:
+    """The active-set method: shorten a separator while holding `rows` at a score of 1."""
+    best = w
+    for _ in range(100 + 20 * len(w)):  # rounding could make it circle
+        goal, shares = _shortest(signed[rows])
+        now, then = signed @ w, signed @ goal
+        in_the_way = np.setdiff1d(np.flatnonzero(then < 1 - 4 * _rounding(signed, goal)), rows)
+        if len(in_the_way):
+            reach = ((now - 1) / (now - then))[in_the_way].clip(0, 1)
+            w = w + reach.min() * (goal - w)
+            rows.append(in_the_way[reach.argmin()])
+        else:
+            w = goal
+            best = max(best, w, key=lambda w: (signed @ w).min() / hypot(*w))
+            if not shares.min() < 0:
+                break
+            del rows[shares.argmin()]
+    return best
+
+
+def _rounding(signed: Array, w: Array) -> Array:
+    """How far each row's score can be out."""
+    return 1e-15 * (np.abs(signed) @ np.abs(w))
