@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import count
 from math import hypot, inf, sqrt
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from linedu.mathematics import inputs
 from linedu.mathematics.inputs import Array
-from linedu.mathematics.losses import Loss, perceptron_loss, squared_error
+from linedu.mathematics.losses import Loss, SigmoidLoss, perceptron_loss, squared_error
 from linedu.mathematics.trace import Step, Trace, guarded, record
 
 Schedule: TypeAlias = Callable[[int], float]
@@ -76,17 +75,18 @@ def descend(
     w = np.zeros(X.shape[1]) if start is None else inputs.numbers(start, "start")
     if w.shape != X.shape[1:]:
         raise ValueError(f"start must hold {X.shape[1]} weights, but it has shape {w.shape}")
-    if not (isinstance(tol, Real) and 0 <= tol < inf):
-        raise ValueError(f"tol must be a finite number, 0 or more, not {tol!r}")
+    tol = inputs.non_negative(tol, "tol")
+    max_steps = inputs.whole_number(max_steps, "max_steps", least=0)
     size = len(X) if batch_size is None else inputs.whole_number(batch_size, "batch_size", least=1)
-    random = np.random.default_rng(seed) if shuffle and size < len(X) else None
+    random = inputs.random_numbers(seed) if shuffle and size < len(X) else None
     steps = descent_steps(
         w,
         loss.gradient if gradient is None else guarded(gradient),
-        _schedule(safe_rate(X, loss, size) if rate is None else rate),
+        _schedule(safe_rate(X, loss, size) if rate is None else rate, max_steps),
         _batches(X, y, size, random),
-        _stopping_test(loss, w, X, y, tol) if tol else lambda w: False,
+        _stopping_test(loss, w, X, y, tol, bias) if tol else lambda w: False,
     )
+    unchanging = random is None and not callable(rate)
     return record(
         steps,
         w,
@@ -94,23 +94,19 @@ def descend(
         y,
         max_steps=max_steps,
         natural_size=float(inputs.magnitude(y)) / float(inputs.magnitude(X, axis=0).min()),
-        repeats_prove_a_cycle=tol > 0 and random is None and not callable(rate),
+        # Where σ rounds to 0 or 1, weights repeat that would really keep growing.
+        repeats_prove_a_cycle=unchanging and tol > 0 and not isinstance(loss, SigmoidLoss),
     )
 
 
-def _schedule(rate: Any) -> Schedule:
-    if not callable(rate):
-        if not (isinstance(rate, Real) and 0 < float(rate) < inf):
-            raise ValueError(f"rate must be a positive, finite number, not {rate!r}")
-        return lambda k, constant=float(rate): constant  # type: ignore[misc]
-
-    def checked(k: int) -> float:
-        value = rate(k)
-        if not (isinstance(value, float | Real) and 0 <= float(value) < inf):
-            raise ValueError(f"rate({k}) must be a finite number and not negative: got {value!r}")
-        return float(value)
-
-    return checked
+def _schedule(rate: Any, max_steps: int) -> Schedule:
+    if callable(rate):
+        # The recorder looks one step past its budget, where a schedule need not be defined.
+        return lambda k: inputs.non_negative(rate(k), f"rate({k})") if k <= max_steps else 0.0
+    constant = inputs.non_negative(rate, "rate")
+    if constant == 0:
+        raise ValueError("rate must be positive: at 0 the weights never move")
+    return lambda k: constant
 
 
 def _batches(X: Array, y: Array, size: int, random: np.random.Generator | None) -> Callable:
@@ -131,21 +127,26 @@ def _batches(X: Array, y: Array, size: int, random: np.random.Generator | None) 
     return epoch
 
 
-def _stopping_test(loss: Loss, start: Array, X: Array, y: Array, tol: float) -> Callable:
+def _stopping_test(
+    loss: Loss, start: Array, X: Array, y: Array, tol: float, bias: bool
+) -> Callable:
     if loss is perceptron_loss:  # its mistakes can cancel in the gradient
         return lambda w: not loss.error(X @ w, y).any()
-    units = inputs.magnitude(X, axis=0)
+    # Judged on centred and scaled features too, a small one cannot hide behind a large one.
+    standard = X - np.append(0, X.mean(axis=0)[1:]) * bias
+    standard /= inputs.magnitude(standard, axis=0)
     with np.errstate(all="ignore"):
-        first = loss.gradient(start, X, y)
-        goal = tol * hypot(*first)
-        # Judged in its own units too, a small feature cannot hide behind a large one.
-        unitless_goal = sqrt(tol) * hypot(*first / units)
-    rounding = 1e-15 * np.abs(y) @ np.abs(X) / len(X)  # a start at the bottom has only this left
+        error = loss.error(X @ start, y)
+        goal = tol * hypot(*loss.gradient(start, X, y))
+        standard_goal = sqrt(tol) * hypot(*error @ standard)
+        # A start at the bottom has only rounding left. One on a sigmoid's plateau has more.
+        rounding = 1e-15 * np.abs(error if loss.classifies else y) @ np.abs(X) / len(X)
     has_minimum = cache(lambda: loss.has_minimum(X, y))
 
     def converged(w: Array) -> bool:
         now = loss.gradient(w, X, y)
-        shrunk = hypot(*now.tolist()) <= goal < inf and hypot(*now / units) <= unitless_goal
+        shrunk = hypot(*now.tolist()) <= goal < inf
+        shrunk = shrunk and hypot(*loss.error(X @ w, y) @ standard) <= standard_goal
         return bool(shrunk or (np.abs(now) <= rounding).all()) and has_minimum()
 
     return converged

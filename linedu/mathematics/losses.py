@@ -29,7 +29,7 @@ class Loss(ABC):
 
     def __call__(self, w: Array, X: Array, y: Array) -> Array:
         """The mean loss at w, or at each row of a stack of weights."""
-        w = np.asarray(w, dtype=float)
+        w, y = np.asarray(w, dtype=float), np.asarray(y, dtype=float)
         stack = w.reshape(-1, w.shape[-1])
         blocks = np.array_split(stack, min(len(stack), 1 + len(stack) * len(y) // 50_000))
         with np.errstate(all="ignore"):
