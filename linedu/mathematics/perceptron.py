@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linedu.mathematics.inputs import Array, examples, magnitude, signs
+from linedu.mathematics.inputs import Array, examples, magnitude, random_numbers, signs
 from linedu.mathematics.trace import Step, Trace, guarded, record
 
 ORDERS = ("cyclic", "shuffled", "random")
@@ -34,10 +34,10 @@ class Scan:
 
     def __init__(self, X: Array, y: Array, order: str, seed: int | None) -> None:
         # In units near 1 a score neither overflows nor rounds to 0.
-        self.signed = y[:, None] * X / magnitude(X)
+        self.signed = X / (magnitude(X) * y[:, None])
         self.rows = np.arange(len(X))
         self.order = order
-        self.random = np.random.default_rng(seed)
+        self.random = random_numbers(seed)
         self.position = 0
 
     def start_pass(self) -> None:
@@ -48,8 +48,7 @@ class Scan:
 
     def next_mistake(self, w: Array) -> int | None:
         if self.order == "random":
-            mistakes = np.flatnonzero(is_mistake(w, self.signed))
-            return int(self.random.choice(mistakes)) if len(mistakes) else None
+            return self._random_mistake(w)
         block = 32
         while self.position < len(self.rows):
             wrong = is_mistake(w, self.signed[self.position : self.position + block])
@@ -60,6 +59,17 @@ class Scan:
             self.position += block
             block = min(4 * block, 8192)
         return None
+
+    def _random_mistake(self, w: Array) -> int | None:
+        # A mistake found in a random sample is as fair a choice, and spares scoring every row.
+        size = 256
+        while 4 * size < len(self.rows):
+            sample = self.random.integers(len(self.rows), size=size)
+            if (wrong := is_mistake(w, self.signed[sample])).any():
+                return int(sample[wrong.argmax()])
+            size *= 4
+        mistakes = np.flatnonzero(is_mistake(w, self.signed))
+        return int(self.random.choice(mistakes)) if len(mistakes) else None
 
 
 def is_mistake(w: Array, signed: Array) -> Array:
