@@ -15,15 +15,18 @@ def least_squares(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Array:
     X = examples(X, bias=False)
     y = targets(y, len(X))
     x_unit, y_unit = magnitude(X, axis=0), magnitude(y)
-    X, y = X / x_unit, y / y_unit
+    X /= x_unit
+    y /= y_unit
 
     # Centring and scaling first saves the digits that a large offset would cancel.
     x_mean, y_mean = (_mean(X), _mean(y)) if bias else (np.zeros(X.shape[1]), 0.0)
-    spread = np.abs(X - x_mean).max(axis=0)
+    X -= x_mean
+    spread = np.abs(X).max(axis=0)
     constant = spread <= ROUNDING
     spread[constant] = np.inf
     noise = ROUNDING * max(X.shape[1], 1 / spread.min())
-    slopes, _, rank, _ = np.linalg.lstsq((X - x_mean) / spread, y - y_mean, rcond=noise)
+    X /= spread
+    slopes, _, rank, _ = np.linalg.lstsq(X, y - y_mean, rcond=noise)
     slopes /= spread
 
     if rank < X.shape[1]:
