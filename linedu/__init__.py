@@ -2,7 +2,15 @@
 
 from linedu.data.bundled import digits, penguins
 from linedu.data.dataset import Dataset, labelled
+from linedu.exercises import check
+from linedu.exercises.exercise import Exercise
+from linedu.interaction.controls import notches, rate_slider, slider
+from linedu.interaction.explorer import explore
+from linedu.interaction.points import Points
+from linedu.interaction.setup_check import check_setup
+from linedu.interaction.source import source
 from linedu.mathematics.descent import descend
+from linedu.mathematics.inputs import with_ones
 from linedu.mathematics.least_squares import least_squares
 from linedu.mathematics.losses import (
     cross_entropy,
@@ -13,19 +21,4 @@ from linedu.mathematics.losses import (
 from linedu.mathematics.margin import margin
 from linedu.mathematics.perceptron import perceptron
 from linedu.mathematics.trace import Trace
-
-__all__ = [
-    "Dataset",
-    "Trace",
-    "cross_entropy",
-    "descend",
-    "digits",
-    "labelled",
-    "least_squares",
-    "margin",
-    "penguins",
-    "perceptron",
-    "perceptron_loss",
-    "sigmoid_squared_error",
-    "squared_error",
-]
+from linedu.pictures import Axis, Panel, Scene

@@ -1,0 +1,1 @@
+"""The explorer, its controls, and the other things that a student touches."""

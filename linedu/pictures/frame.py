@@ -1,0 +1,145 @@
+"""The axes, title and legend of a panel: the part that is slow to draw and seldom changes."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple, Self
+
+import matplotlib.style
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import Bbox, Transform
+from numpy.typing import ArrayLike
+
+from linedu.pictures.style import AXES_STYLE, FONT_SIZE, HEIGHT, Style
+from linedu.pictures.words import number, shortened, width_in_ems
+
+
+class Axis(NamedTuple):
+    label: str
+    low: float
+    high: float
+    log: bool = False
+    whole: bool = False  # ticks at whole numbers only
+
+    @classmethod
+    def around(cls, label: str, values: ArrayLike, margin: float = 0.1) -> Self:
+        """Limits that hold these values, rounded so that a small change leaves them alone."""
+        low, high = (np.min(values), np.max(values)) if np.size(values) else (0, 0)
+        room = margin * ((high - low) or 5 * abs(high) or 5)
+        grain = 2 ** np.ceil(np.log2(room))
+        low, high = np.floor((low - room / 2) / grain), np.ceil((high + room / 2) / grain)
+        return cls(label, float(low * grain), float(high * grain))
+
+    @classmethod
+    def counting(cls, label: str, most: float) -> Self:
+        """From 0 to a round number that is at least `most`."""
+        tops = np.array([1, 2, 3, 5, 10]) * 10 ** np.floor(np.log10(max(most, 5)))
+        top = float(tops[tops >= max(most, 5)][0])
+        return cls(label, -0.025 * top, 1.025 * top, whole=True)
+
+    def widened(self, span: float) -> Self:
+        middle = (self.low + self.high) / 2
+        return self._replace(low=middle - span / 2, high=middle + span / 2)
+
+
+class Frame(NamedTuple):
+    """Everything that decides what the axes look like, so that a drawing can be reused."""
+
+    x: Axis
+    y: Axis
+    title: str
+    legend: tuple[tuple[str, Style], ...]
+    bare: bool  # no ticks, labels or grid
+    width: int
+    legend_rows: int
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top of the plotting area, in points."""
+        left, bottom = (8, 6) if self.bare else (70, 44)
+        return left, bottom, self.width - 14, HEIGHT - 28 - 19 * self.legend_rows
+
+    @property
+    def limits(self) -> tuple[float, float, float, float]:
+        return self.x.low, self.y.low, self.x.high, self.y.high
+
+    def with_equal_aspect(self) -> Self:
+        left, bottom, right, top = self.box
+        across, up = right - left, top - bottom
+        scale = max((self.x.high - self.x.low) / across, (self.y.high - self.y.low) / up)
+        return self._replace(x=self.x.widened(scale * across), y=self.y.widened(scale * up))
+
+    def draw(self, renderer: RendererBase) -> Transform:
+        """Draw the axes, and return their map from data to points."""
+        with matplotlib.style.context(["default", AXES_STYLE]):
+            anywhere = {"low": 1, "high": 2}
+            axes = _axes(
+                self._replace(x=self.x._replace(**anywhere), y=self.y._replace(**anywhere))
+            )  # type: ignore[arg-type]
+            axes.set_xlim(self.x.low, self.x.high)
+            axes.set_ylim(self.y.low, self.y.high)
+            axes.figure.draw(renderer)
+        return axes.transData.frozen()
+
+
+def legend_columns(legend: tuple[tuple[str, Style], ...], width: int) -> int:
+    """As many columns as fit."""
+    ems = [width_in_ems(label) + 2.6 for label, _ in legend]
+    for columns in range(len(legend), 1, -1):
+        if sum(map(max, np.array_split(ems, columns))) * (FONT_SIZE - 1) <= width:
+            return columns
+    return 1
+
+
+@lru_cache(maxsize=48)
+def _axes(frame: Frame) -> Axes:
+    """Building axes costs more than drawing them, so one set serves for all limits."""
+    figure = Figure(figsize=(frame.width / 72, HEIGHT / 72), dpi=72, frameon=False)
+    left, bottom, right, top = frame.box
+    axes = figure.add_axes(
+        Bbox.from_extents(frame.box).transformed(figure.transFigure.inverted()).bounds
+    )
+    middle = (left + right) / 2
+    title = shortened(frame.title, (frame.width - 20) / (FONT_SIZE + 2))
+    place: dict[str, Any] = {"transform": None, "ha": "center"}
+    figure.text(middle, HEIGHT - 18, title, weight="bold", **place)
+    if frame.legend:
+        figure.legend(
+            handles=[_swatch(label, style) for label, style in frame.legend],
+            ncols=legend_columns(frame.legend, frame.width - 30),
+            loc="upper center",
+            bbox_to_anchor=(0.5 + (0 if frame.bare else 12) / frame.width, 1 - 27 / HEIGHT),
+        )
+    if frame.bare:
+        axes.set_axis_off()
+        return axes
+    figure.text(middle, 6, shortened(frame.x.label, (right - left) / FONT_SIZE), **place)
+    upright = shortened(frame.y.label, (top - bottom + 40) / FONT_SIZE)
+    figure.text(15, (bottom + top) / 2, upright, rotation=90, rotation_mode="anchor", **place)
+    axes.set(xscale="log" if frame.x.log else "linear", yscale="log" if frame.y.log else "linear")
+    for drawn, axis, ticks in (axes.xaxis, frame.x, (right - left) // 58), (axes.yaxis, frame.y, 6):
+        linear = MaxNLocator(int(ticks), steps=[1, 2, 5, 10], integer=axis.whole)
+        drawn.set_major_locator(LogLocator(numticks=7) if axis.log else linear)
+        drawn.set_minor_locator(NullLocator())
+        drawn.set_major_formatter(FuncFormatter(lambda value, _: number(value, 6)))
+    return axes
+
+
+def _swatch(label: str, style: Style) -> Line2D:
+    marker = style.marker or ("s" if style.filled else "")
+    return Line2D(
+        [],
+        [],
+        label=label,
+        color=style.color,
+        alpha=max(style.alpha, 0.35),
+        linewidth=style.width,
+        linestyle="none" if marker else (0, (2, 1.2)) if style.dashed else "solid",
+        marker=marker,
+        markersize=9 if style.filled else 11,
+        markeredgewidth=0 if style.filled else style.width,
+        markerfacecolor=style.color if style.filled else "none",
+    )

@@ -1,0 +1,120 @@
+"""One run, or several on a common clock, and their progress as curves and trails."""
+
+from collections.abc import Callable, Mapping
+from itertools import cycle
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from linedu.mathematics.inputs import Array
+from linedu.mathematics.trace import Trace
+from linedu.pictures.frame import Axis
+from linedu.pictures.marks import Canvas, Mark, dots, line, rings, text
+from linedu.pictures.scene import Panel
+from linedu.pictures.style import RUN_COLORS
+
+MOST_VERTICES = 1000
+
+
+class Lane(NamedTuple):
+    run: Trace
+    label: str
+    color: str
+    clock: Array  # the race's time after each of this run's updates
+    tick: int  # the time that one step of the slider takes
+
+    def at(self, step: int) -> int:
+        """How many updates this run has made by that step of the race."""
+        return int(self.clock.searchsorted(step * self.tick, "right")) - 1
+
+    def w(self, step: int) -> Array:
+        return self.run.weights[self.at(step)]
+
+
+class Race:
+    """The clock counts updates or, given `examples_per_step`, the examples seen: the work done."""
+
+    def __init__(self, runs: Trace | Mapping[str, Trace], examples_per_step: int = 0) -> None:
+        named = {"": runs} if isinstance(runs, Trace) else runs
+        self.lanes, tick = [], examples_per_step or 1
+        for (label, run), color in zip(named.items(), cycle(RUN_COLORS)):
+            costs = [len(rows) for rows in run.rows] if examples_per_step else [1] * run.steps
+            self.lanes.append(Lane(run, label, color, np.cumsum([0, *costs]), tick))
+        finish = max(int(lane.clock[-1]) for lane in self.lanes)
+        self.steps = -(-finish // tick)
+        self.axis = Axis.counting("examples seen" if examples_per_step else "updates", finish)
+
+
+def lanes(runs: Trace | Race) -> list[Lane]:
+    return (runs if isinstance(runs, Race) else Race(runs)).lanes
+
+
+def curve_panel(
+    runs: Trace | Race, measure: Callable[[Array], Array], y: Axis, title: str, **options: Any
+) -> Panel:
+    """`measure`, which takes a stack of weights, against time. What is still to come is faint."""
+    race = runs if isinstance(runs, Race) else Race(runs)
+    panel = Panel(race.axis, y, title, **options)
+    for lane in race.lanes:
+        affordable = max(40, min(MOST_VERTICES, 4_000_000 // len(lane.run.y)))
+        drawn = _spread(lane.run.steps, affordable)
+        curve = np.column_stack([lane.clock[drawn], measure(lane.run.weights[drawn])])
+
+        def so_far(
+            step: int, lane: Lane = lane, drawn: Array = drawn, curve: Array = curve
+        ) -> list[Mark]:
+            now = lane.at(step)
+            known = drawn.searchsorted(now)
+            tip = (
+                curve[known]
+                if drawn[known] == now
+                else (lane.clock[now], measure(lane.w(step)[None])[0])
+            )
+            return [line(np.vstack([curve[:known], tip]), lane.color), dots(tip, lane.color)]
+
+        panel.add(
+            line(curve, lane.color, alpha=0.25, width=1.5), key(lane.label, lane.color), so_far
+        )
+    return panel
+
+
+def trails(runs: Trace | Race, view: Callable[[Array], Array] = lambda w: w[:, -2:]) -> list[Any]:
+    """Layers that trace each run through the plane of its last two weights, or of `view`."""
+    layers: list[Any] = []
+    for lane in lanes(runs):
+        path = view(lane.run.weights)
+
+        def so_far(step: int, lane: Lane = lane, path: Array = path) -> list[Mark]:
+            now = lane.at(step)
+            walked = path[_spread(now, MOST_VERTICES)]
+            footprints = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=6)
+            return [line(walked, lane.color, width=1.6), footprints, walker(path[now], lane.color)]
+
+        whole = line(path[_spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
+        layers += [[whole, rings(path[0], lane.color, size=13, width=2)], so_far]
+    return layers
+
+
+def walker(at: Array, color: str) -> Mark:
+    """A dot. Once it has left the frame, a note at the edge by which it left."""
+
+    def draw(canvas: Canvas) -> None:
+        inside = canvas.shows(canvas.place(at))[0]
+        (dots(at, color, size=13) if inside else text(at, "off the chart", color, bold=True)).draw(
+            canvas
+        )
+
+    return Mark(draw)
+
+
+def key(label: str, color: str, **look: Any) -> Mark:
+    """A legend entry for a line that moves."""
+    return line([], color, label=label, **look)
+
+
+def _spread(last: int, most: int) -> Array:
+    """Up to about `most` steps from 0 to `last`: all the first ones, where most happens."""
+    if last <= most:
+        return np.arange(last + 1)
+    stride = (2 * last // most) | 1  # odd, so that a zigzag stays a zigzag
+    return np.concatenate([np.arange(most // 2), np.arange(most // 2, last, stride), [last]])

@@ -1,0 +1,44 @@
+"""The lessons, as the tests and the benchmarks read them."""
+
+import re
+from pathlib import Path
+
+import nbformat
+
+LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+
+
+def read(prefix):
+    return nbformat.read(next(path for path in LESSONS if path.name.startswith(prefix)), 4)
+
+
+def tagged(notebook, tag):
+    return [cell for cell in notebook.cells if tag in cell.metadata.get("tags", [])]
+
+
+def code_in(markdown):
+    return re.search(r"```python\n(.*?)```", markdown, re.DOTALL)[1]
+
+
+def solved(prefix):
+    """The lesson with each stub replaced by the solution that follows it."""
+    notebook = read(prefix)
+    pairs = zip(tagged(notebook, "exercise"), tagged(notebook, "solution"), strict=True)
+    for exercise, solution in pairs:
+        exercise.source = f"{code_in(solution.source)}\n\n{exercise.source.splitlines()[-1]}"
+    return notebook
+
+
+def explorer_cells(notebook):
+    return [
+        index
+        for index, cell in enumerate(notebook.cells)
+        if cell.cell_type == "code" and re.search(r"^explore\(", cell.source, re.MULTILINE)
+    ]
+
+
+def notebook_of(*sources):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    return nbformat.v4.new_notebook(
+        cells=list(map(nbformat.v4.new_code_cell, sources)), metadata=kernel
+    )
