@@ -1,0 +1,1 @@
+"""The `linedu` command: open the course, check exercises, export pages."""
