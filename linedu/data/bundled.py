@@ -8,6 +8,7 @@ import numpy as np
 from linedu.data.dataset import Dataset
 
 HERE = Path(__file__).parent
+PENGUINS_FILE = HERE / "penguins.csv"
 MEASUREMENTS = {
     "bill length": ("bill_length_mm", "mm"),
     "bill depth": ("bill_depth_mm", "mm"),
@@ -28,7 +29,7 @@ def penguins(
     species = (species,) if isinstance(species, str) else species
     if unknown := set(species) - {*SPECIES, *SPECIES.values()}:
         raise ValueError(f"no species {unknown.pop()!r}: choose from {', '.join(SPECIES.values())}")
-    with (HERE / "penguins.csv").open(encoding="utf-8") as file:
+    with PENGUINS_FILE.open(encoding="utf-8") as file:
         birds = [bird for bird in csv.DictReader(file) if bird["body_mass_g"] != "NA"]
     birds = [bird for bird in birds if {bird["species"], SPECIES[bird["species"]]} & set(species)]
 

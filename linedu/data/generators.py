@@ -3,8 +3,9 @@
 import numpy as np
 
 from linedu.data.dataset import Dataset, labelled
-from linedu.mathematics.inputs import random_numbers, whole_number
+from linedu.mathematics.inputs import Array, random_numbers, whole_number
 
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 GATES = {"AND": [-1, -1, -1, 1], "OR": [-1, 1, 1, 1], "XOR": [-1, 1, 1, -1]}
 
 
@@ -36,20 +37,51 @@ def with_margin(gamma: float, n: int = 100, *, d: int = 2, seed: int = 0) -> Dat
 
     The best separator is the last axis. Two of the points, on the rim, pin it there.
     """
-    if not 0 < gamma < 1:
-        raise ValueError(f"gamma must lie between 0 and 1, not {gamma!r}")
-    random = random_numbers(seed)
+    rim, random = _rim(gamma), random_numbers(seed)
     ball = random.normal(size=(whole_number(n, "n", least=2), whole_number(d, "d", least=2)))
     ball *= random.random((n, 1)) ** (1 / d) / np.linalg.norm(ball, axis=1, keepdims=True)
     # Squash half of the unit ball into the cap that lies beyond the margin.
-    rim = np.sqrt(1 - gamma**2)
     height = gamma + (1 - gamma) * np.abs(ball[:, -1])
     narrowing = np.sqrt((1 - height**2) / (1 - ball[:, -1] ** 2))
     signed = np.column_stack([ball[:, :-1] * narrowing[:, None], height])
     signed[:2] = 0
     signed[:2, 0], signed[:2, -1] = (rim, -rim), gamma
-    y = np.resize([1, -1], n)
-    names = tuple(
-        f"x{i + 1}".translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")) for i in range(d)
-    )
-    return labelled(y[:, None] * signed, y, features=names).take(random.permutation(n))
+    return _from_signed(signed).take(random.permutation(n))
+
+
+def squeezed(gamma: float, easy: int = 12, *, seed: int = 0) -> Dataset:
+    """Three points on the margin that use about half of the bound 1/γ², then some easy ones."""
+    rim = _rim(gamma)
+    others = with_margin(0.2 + 0.8 * gamma, easy + 2, seed=seed)
+    hard = [(rim / 2, gamma), (-rim, gamma), (rim, gamma)]
+    # Each pass over the hard points leaves w leaning right, so these are never mistakes.
+    return _from_signed(np.vstack([hard, np.abs(others.X)[:easy]]))
+
+
+def tight(m: int) -> Dataset:
+    """m points in three dimensions on which the perceptron, with no bias, makes 1/γ² = m mistakes.
+
+    Each y·x is a unit vector at height γ, at right angles to the weights so far. Exact ties would
+    round either way, so the height is a hair less and each score a hair below 0.
+    """
+    gamma = (1 - 1e-6) / np.sqrt(whole_number(m, "m", least=2))
+    flat = [complex(_rim(gamma))]  # each point's level part, as a complex number
+    for k in range(1, m):
+        w = sum(flat)
+        cosine = (-1e-9 - k * gamma**2) / (abs(w) * _rim(gamma))
+        flat.append(_rim(gamma) * np.exp(1j * (np.angle(w) + np.arccos(cosine))))
+    return _from_signed(np.column_stack([np.real(flat), np.imag(flat), np.full(m, gamma)]))
+
+
+def _rim(gamma: float) -> float:
+    """How wide the unit ball is at height γ."""
+    if not 0 < gamma < 1:
+        raise ValueError(f"gamma must lie between 0 and 1, not {gamma!r}")
+    return (1 - gamma**2) ** 0.5
+
+
+def _from_signed(signed: Array) -> Dataset:
+    """Examples with alternating labels whose y·x are these rows."""
+    y = np.resize([1, -1], len(signed))
+    names = tuple(f"x{i + 1}".translate(SUBSCRIPTS) for i in range(signed.shape[1]))
+    return labelled(y[:, None] * signed, y, features=names)

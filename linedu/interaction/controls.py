@@ -111,6 +111,10 @@ def slider(description: str, value: float, low: float, high: float, step: float 
     return kind(value, min=low, max=high, step=step, description=description)
 
 
+def menu(description: str, options: Any, value: Any) -> widgets.Dropdown:
+    return widgets.Dropdown(options=options, value=value, description=description)
+
+
 def notches(options: Any, value: Any = None, description: str = "") -> widgets.SelectionSlider:
     """A slider over a list of values, or over a dictionary of labels and values."""
     pairs = list(

@@ -7,10 +7,11 @@ import numpy as np
 
 from linedu.data.dataset import Dataset
 from linedu.interaction.controls import Held, Pointer
+from linedu.mathematics.inputs import Array
 from linedu.pictures.planes import data_axes
 
 REACH = 16  # how near a point, in points of the picture, counts as on it
-MOST_POINTS = 500
+MOST_POINTS, MOST_STROKES = 500, 12
 
 
 class Points(Held):
@@ -58,6 +59,22 @@ class Points(Held):
             other = data.classes[int(data.signs[row] < 0)]
             return replace(data, y=np.where(chosen, other, data.y))
         return data.take(~chosen) if self.tool.value == "remove" else data
+
+
+class Sketch(Held):
+    """Strokes drawn with the pointer: a tuple of (k, 2) arrays."""
+
+    def __init__(self, strokes: tuple[Array, ...] = ()) -> None:
+        clear = widgets.Button(description="clear")
+        clear.on_click(lambda _: setattr(self, "value", ()))
+        super().__init__(strokes, (clear,))
+
+    def touched(self, strokes: tuple[Array, ...], pointer: Pointer) -> tuple[Array, ...]:
+        if pointer.kind == "down" or not strokes:
+            return (*strokes[-MOST_STROKES:], pointer.at[None])
+        if np.hypot(*(pointer.at - strokes[-1][-1]) / pointer.scale) < 3:
+            return strokes
+        return (*strokes[:-1], np.vstack([strokes[-1][-MOST_POINTS:], pointer.at]))
 
 
 def _framed(data: Dataset) -> Dataset:

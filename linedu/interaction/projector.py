@@ -65,7 +65,10 @@ class Projector:
             scene = self.function(**{control.name: control.value_at(at) for control, at in pairs})
         if not isinstance(scene, Scene):
             raise TypeError(f"an explorer's function must return a Scene, not {scene!r:.60}")
-        return scene, perf_counter() - started
+        seconds = perf_counter() - started
+        if seconds > 5 * QUICK:  # so it is large, too: keep no other
+            self.built.cache_clear()
+        return scene, seconds
 
     def _frames(self, scene: Scene, steps: list[int]) -> dict[str, Any]:
         frames, deadline = {}, perf_counter() + BATCH

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from linedu.data.dataset import Dataset
-from linedu.mathematics.inputs import Array
+from linedu.mathematics.inputs import Array, with_ones
 from linedu.mathematics.least_squares import least_squares
 from linedu.mathematics.losses import Loss, squared_error
 from linedu.mathematics.trace import Trace
 from linedu.pictures.frame import Axis
 from linedu.pictures.marks import Canvas, Mark, area, line, rings
-from linedu.pictures.planes import data_panel, fitted_line
-from linedu.pictures.races import Race, curve_panel, lanes, trails
+from linedu.pictures.planes import data_panel, examples, fitted_line, sampled
+from linedu.pictures.races import Race, curve_panel, lanes, trail
 from linedu.pictures.scene import Panel, Scene
 from linedu.pictures.style import RED
 from linedu.pictures.surfaces import bowl
@@ -28,12 +28,21 @@ def fit_panel(data: Dataset, runs: Trace | Race, title: str = "The fit", **optio
     )
 
 
-def batches(data: Dataset, run: Trace) -> list[Any]:
+def predictions_panel(data: Dataset, weights: Callable[[int], Array], **options: Any) -> Panel:
+    """Each target against its prediction: a true picture of a fit, with any number of features."""
+    shown, title = sampled(data, "Predicted and true")
+    X, true = with_ones(shown.X), Axis.around(data.target, shown.y)
+    panel = Panel(true._replace(label="prediction"), true, title, **options)
+    panel.add(fitted_line((0, 1), dashed=True, width=1.5, label="a perfect fit"))
+    return panel.add(lambda step: examples(shown, np.column_stack([X @ weights(step), shown.y])))
+
+
+def batches(data: Dataset, run: Trace, label: str = "this batch", size: int = 16) -> list[Any]:
     """Layers that light up the examples behind each update."""
     points = data.points
     return [
-        rings([], RED, label="this batch"),
-        lambda step: rings(points[run.rows[step - 1]] if step else [], RED, size=16, width=2),
+        rings([], RED, label=label),
+        lambda step: rings(points[run.rows[step - 1]] if step else [], RED, size=size, width=2),
     ]
 
 
@@ -57,7 +66,8 @@ def bowl_panel(
     """Each run's path down the contours of the squared loss."""
     run = lanes(runs)[0].run
     best = least_squares(run.X[:, 1], run.y)
-    return Panel(x, y, title, **{"equal": True, **options}).add(bowl(run.X, best), *trails(runs))
+    paths = [layer for lane in lanes(runs) for layer in trail(lane)]
+    return Panel(x, y, title, **{"equal": True, **options}).add(bowl(run.X, best), *paths)
 
 
 def loss_panel(

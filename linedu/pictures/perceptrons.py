@@ -11,10 +11,10 @@ from linedu.mathematics.perceptron import is_mistake
 from linedu.mathematics.trace import Trace
 from linedu.pictures.frame import Axis
 from linedu.pictures.marks import Mark, arrow, line, rings
-from linedu.pictures.planes import boundary, crosshairs, data_panel, sides
+from linedu.pictures.planes import MOST_DRAWN, boundary, crosshairs, data_panel, examples, sides
 from linedu.pictures.races import curve_panel, key
 from linedu.pictures.scene import Panel, Scene
-from linedu.pictures.style import GREEN, INK, MUTED, RED
+from linedu.pictures.style import CLASS_LOOKS, GREEN, INK, MUTED, RED
 from linedu.pictures.words import counted, number, vector
 
 
@@ -79,10 +79,26 @@ def errors_panel(run: Trace, most: int = 0, **options: Any) -> Panel:
     return curve_panel(run, lambda weights: errors(weights, run), wrong, "Errors", **options)
 
 
-def witness(data: Dataset, best: Margin) -> Mark:
-    """Rings round the few points that prove that no line separates the data."""
-    rows = [] if best.witness is None else best.witness
-    return rings(data.points[rows], GREEN, size=32, label="witness")
+def witness(data: Dataset, best: Margin) -> list[Mark]:
+    """The few points that prove that no line will do, with those of each class joined up."""
+    proof = data.take([] if best.witness is None else best.witness)
+    marks = [rings(proof.points, GREEN, size=30, label="witness")]
+    for sign, (color, _) in CLASS_LOOKS.items():
+        corners = proof.points[proof.signs == sign]
+        marks.append(line(np.vstack([corners, corners[:1]]), color, width=1.5))
+    return marks
+
+
+def witness_panel(data: Dataset, best: Margin) -> Panel:
+    """The data with the witness marked. Of many features it shows two, and says so."""
+    extra = len(data.features) > 2
+    panel = data_panel(data, equal=False)
+    if extra:
+        panel.title = f"Only 2 of the {len(data.features)} features. {panel.title}"
+    proof = data.take([] if best.witness is None else best.witness)
+    # A sample may have left the witnesses out, and segments prove nothing in a projection.
+    drawn = [mark._replace(label="") for mark in examples(proof)] * (len(data.y) > MOST_DRAWN)
+    return panel.add(drawn, witness(data, best)[: 3 if len(data.features) == 2 else 1])
 
 
 def perceptron_scene(run: Trace, *panels: Panel, remark: str = "") -> Scene:

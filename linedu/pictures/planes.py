@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from linedu.data.dataset import Dataset
 from linedu.mathematics.inputs import Array
+from linedu.pictures.boards import board
 from linedu.pictures.frame import Axis
 from linedu.pictures.marks import Canvas, Mark, area, dots, line
 from linedu.pictures.scene import Panel, Scene
@@ -32,10 +33,16 @@ def data_panel(data: Dataset, title: str = "The data", **options: Any) -> Panel:
     """The examples. Two features of like range are drawn to one scale, so that angles are true."""
     x, y = data_axes(data)
     alike = data.X.shape[1] > 1 and 0.4 < (x.high - x.low) / (y.high - y.low) < 2.5
-    if len(data.y) > MOST_DRAWN:
-        title = f"{MOST_DRAWN} of the {len(data.y):,} rows"
-        data = data.take(np.random.default_rng(0).choice(len(data.y), MOST_DRAWN, replace=False))
+    data, title = sampled(data, title)
     return Panel(x, y, title, **{"equal": alike, **options}).add(examples(data))
+
+
+def sampled(data: Dataset, title: str) -> tuple[Dataset, str]:
+    """No more rows than the eye can use, and a title that says so."""
+    if len(data.y) <= MOST_DRAWN:
+        return data, title
+    rows = np.random.default_rng(0).choice(len(data.y), MOST_DRAWN, replace=False)
+    return data.take(rows), f"A sample: {MOST_DRAWN} of {len(data.y):,} rows"
 
 
 def examples(data: Dataset, points: Array | None = None) -> list[Mark]:
@@ -60,11 +67,6 @@ def missing_class(data: Dataset, control: str = "points") -> Scene:
     absent = [shape for sign, shape in ((1, "▲"), (-1, "●")) if sign not in data.signs]
     words = f"Nothing to separate yet: add a {' and a '.join(absent)}, or start over."
     return Scene(data_panel(data).moves(control), board(), steps=0, summary=words)
-
-
-def board(title: str = "", **options: Any) -> Panel:
-    """A panel without axes, for words. It runs from 0 to 1 each way."""
-    return Panel(Axis("", 0, 1), Axis("", 0, 1), title, bare=True, **options)
 
 
 def crosshairs() -> list[Mark]:

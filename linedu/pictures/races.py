@@ -78,21 +78,19 @@ def curve_panel(
     return panel
 
 
-def trails(runs: Trace | Race, view: Callable[[Array], Array] = lambda w: w[:, -2:]) -> list[Any]:
-    """Layers that trace each run through the plane of its last two weights, or of `view`."""
-    layers: list[Any] = []
-    for lane in lanes(runs):
-        path = view(lane.run.weights)
+def trail(runs: Trace | Lane, view: Callable[[Array], Array] = lambda w: w) -> list[Any]:
+    """Layers that trace a run through the plane of its two weights, or of `view(weights)`."""
+    lane = lanes(runs)[0] if isinstance(runs, Trace) else runs
+    path = view(lane.run.weights)
 
-        def so_far(step: int, lane: Lane = lane, path: Array = path) -> list[Mark]:
-            now = lane.at(step)
-            walked = path[_spread(now, MOST_VERTICES)]
-            footprints = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=6)
-            return [line(walked, lane.color, width=1.6), footprints, walker(path[now], lane.color)]
+    def so_far(step: int) -> list[Mark]:
+        now = lane.at(step)
+        walked = path[_spread(now, MOST_VERTICES)]
+        footprints = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=5)
+        return [line(walked, lane.color, width=1.6), footprints, walker(path[now], lane.color)]
 
-        whole = line(path[_spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
-        layers += [[whole, rings(path[0], lane.color, size=13, width=2)], so_far]
-    return layers
+    whole = line(path[_spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
+    return [[whole, rings(path[0], lane.color, size=13, width=2)], so_far]
 
 
 def walker(at: Array, color: str) -> Mark:

@@ -75,7 +75,7 @@ class Fragments(RendererSVG):
             f'x="{share * width_in_ems(s) * prop.get_size():.1f}" text-anchor="{anchor}" '
             f'font-size="{prop.get_size():g}" font-weight="{prop.get_weight()}" '
             f'style="fill: {to_hex(gc.get_rgb())}; stroke: {PAPER}; stroke-width: 3; '
-            f'paint-order: stroke">{escape(s).replace("#", "&#35;")}</text>'
+            f'paint-order: stroke">{escape(s, quote=False).replace("#", "&#35;")}</text>'
         )
 
 

@@ -83,7 +83,9 @@ class Scene:
         widths = [round(WIDTH * panel.share / shares) for panel in self.panels]
         legends = [panel.legend for panel in self.panels]
         sized = list(zip(legends, widths, strict=True))
-        rows = max(ceil(len(keys) / legend_columns(keys, width - 30)) for keys, width in sized)
+        rows = max(
+            [0] + [ceil(len(keys) / legend_columns(keys, width - 30)) for keys, width in sized]
+        )
         frames = []
         for panel, (legend, width) in zip(self.panels, sized, strict=True):
             frame = Frame(panel.x, panel.y, panel.title, legend, panel.bare, width, rows)
