@@ -1,0 +1,31 @@
+# conda env create -f environment.yml && conda activate linedu && linedu
+name: linedu
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - anywidget>=0.9.13
+  - chardet>=6.0
+  - contourpy>=1.2
+  - ipykernel>=6.29
+  - ipython>=8.20
+  - ipywidgets>=7.7
+  - jupyter_client>=8.6
+  - jupyter_core>=5.7
+  - jupyterlab>=4.2
+  - latex2mathml>=3.77
+  - matplotlib-base>=3.9
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - numpy>=2.0
+  - packaging>=23.2
+  - pandas>=2.2.2
+  - pillow>=10.3
+  - python-calamine>=0.3
+  - scipy>=1.15
+  - traitlets>=5.14
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,31 @@
+"""Start JupyterLab, and kernels, from the Python that linedu is installed in."""
+
+import os
+import sys
+import sysconfig
+from pathlib import Path
+
+from linedu.command.course import lessons
+
+
+def prefer_this_environment() -> None:
+    """Put our kernel before any other called python3, and our programs first for `!pip`."""
+    ours = {
+        "JUPYTER_PATH": Path(sys.prefix, "share/jupyter"),
+        "PATH": sysconfig.get_path("scripts"),
+    }
+    for name, folder in ours.items():
+        os.environ[name] = os.pathsep.join(filter(None, [str(folder), os.environ.get(name)]))
+
+
+def launch(folder: Path) -> None:
+    from jupyterlab.labapp import LabApp
+
+    prefer_this_environment()
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+            "--allow-root",  # in a container there is often no other user
+        ]
+    )

@@ -1,0 +1,64 @@
+"""Read the command line, and pass each command to the file that does the work."""
+
+import argparse
+import io
+import sys
+from pathlib import Path
+
+from linedu.command.copies import copy_course
+from linedu.command.launch import launch
+
+OPEN = "Copy the lessons to a folder and start JupyterLab there. No file is ever overwritten."
+CHECK = "Run notebooks and print, for each exercise, passed, failed or not attempted."
+CAUTION = """This runs the notebooks' code, with your rights: check only what you trust.
+Exit status: 0 if every exercise passed, 1 if not, 2 if a file could not be checked."""
+EXPORT = "Write the lessons as web pages that need no kernel or network."
+
+
+def seconds(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("give a whole number of seconds, 1 or more")
+    return int(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    linedu = argparse.ArgumentParser("linedu", description="Alone, `linedu` means `linedu open`.")
+    add = linedu.add_subparsers(dest="command", required=True).add_parser
+
+    option = add("open", help=OPEN, description=OPEN).add_argument
+    option("folder", metavar="DIR", nargs="?", default="my-lessons", help="default: %(default)s")
+    option("--no-launch", action="store_true", help="only copy")
+    option("--no-solutions", action="store_true", help="leave out the solution cells")
+
+    option = add("check", help=CHECK, description=CHECK, epilog=CAUTION).add_argument
+    option("notebooks", metavar="NOTEBOOK", nargs="+", type=Path)
+    option("--timeout", type=seconds, default=60, help="seconds for a cell (default: %(default)s)")
+
+    add("export", help=EXPORT, description=EXPORT).add_argument("folder", metavar="DIR")
+    return linedu
+
+
+def main(arguments: list[str] | None = None) -> int:
+    options = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["open"])
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a log on Windows may have no γ or ≤
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        if options.command == "check":
+            from linedu.command.check import check
+
+            return check(options.notebooks, options.timeout)
+        if options.command == "export":
+            from linedu.command.export import export
+
+            export(Path(options.folder))
+        else:
+            folder = Path(options.folder).absolute()
+            copy_course(folder, solutions=not options.no_solutions)
+            if not options.no_launch:
+                launch(folder)
+    except (OSError, ValueError) as error:
+        print(f"linedu: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
