@@ -19,7 +19,7 @@ def check(paths: list[Path], seconds: int) -> int:
         print(path, flush=True)
         try:
             verdicts = judge(path, seconds)
-        except ValueError as error:
+        except (ValueError, RuntimeError) as error:  # no notebook, or no kernel
             print(f"  not checked: {error}")
             unjudged = True
             continue

@@ -1,6 +1,7 @@
 """Run a notebook's code to the end, whatever its cells do."""
 
 from pathlib import Path
+from subprocess import DEVNULL
 
 from nbclient import NotebookClient
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
@@ -26,7 +27,7 @@ def _reaches_the_end(notebook: NotebookNode, folder: Path, seconds: int) -> bool
     client = NotebookClient(notebook, kernel_name="python3", timeout=seconds, allow_errors=True)
     client.shutdown_kernel, client.extra_arguments = "immediate", [PLAIN_EXIT]
     client.reset_execution_trackers()
-    with client.setup_kernel(cwd=folder):
+    with client.setup_kernel(cwd=folder, stdout=DEVNULL, stderr=DEVNULL):
         for index, cell in enumerate(notebook.cells):
             try:
                 client.execute_cell(cell, index)
