@@ -18,7 +18,7 @@ PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 UNFINISHED = VENV / "unfinished"  # there until the first installation has succeeded
 
 
-def make_environment() -> None:
+def make_environment() -> None:  # A SyntaxError here? linedu needs Python 3.11 or newer.
     try:
         import ensurepip  # noqa: F401  Debian and Ubuntu ship it apart from Python.
         import venv

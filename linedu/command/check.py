@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from html import unescape
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -71,8 +72,8 @@ def _name(cell: NotebookNode) -> str:
 
 
 def _verdict(output: NotebookNode) -> Verdict:
-    mark, message = output.metadata.linedu, output.data["text/plain"].partition(": ")[2]
-    return Verdict(mark.exercise, mark.status, _line(message.removeprefix("not yet. ")))
+    mark, text = output.metadata.linedu, unescape(re.sub("<.*?>", "", output.data["text/html"]))
+    return Verdict(mark.exercise, mark.status, _line(text.partition("not yet. ")[2] or text))
 
 
 def _line(text: str) -> str:
