@@ -1,0 +1,73 @@
+"""Runs in a lesson's kernel: each explorer displays a recording of itself, not a widget."""
+
+import json
+from collections.abc import Sequence
+from math import ceil
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import display
+
+from linedu.interaction.controls import Control
+from linedu.interaction.explorer import Explorer
+
+RECORDING = "application/x-linedu-recording"
+MOST_FRAMES = 320  # of one run
+WAITING = "This explorer runs the function that you write in the exercise, so it needs Python."
+
+
+def start() -> None:
+    formatter = get_ipython().display_formatter.ipython_display_formatter
+    formatter.for_type(Explorer, lambda shown: display({RECORDING: record(shown)}, raw=True))
+
+
+def sample(steps: Sequence[int], most: int) -> list[int]:
+    """At most `most` steps: all the first, where most happens, and then evenly spaced ones."""
+    if len(steps) <= most:
+        return list(steps)
+    first = most // 5
+    stride = ceil(len(steps) / (most - first)) | 1  # odd, or a zigzag would seem to stand still
+    return [*steps[:first], *steps[first::stride]]
+
+
+def record(explorer: Explorer) -> str:
+    """As JSON: the distinct runs, and the moments in them. The opening moment comes first."""
+    opening = {"settings": explorer.settings, "step": explorer.viewer.wiring["step"]}
+    wanted = [opening, *explorer.presets]
+    distinct = list(dict.fromkeys(tuple(moment["settings"]) for moment in wanted))
+    moments = [{**moment, "run": distinct.index(tuple(moment["settings"]))} for moment in wanted]
+    runs = [
+        _run(explorer, list(settings), [at["step"] for at in moments if at["run"] == run])
+        for run, settings in enumerate(distinct)
+    ]
+    return json.dumps({"moments": moments, "runs": runs}, default=float)
+
+
+def _run(explorer: Explorer, settings: list[Any], named_steps: list[int]) -> dict[str, Any]:
+    projector, frames = explorer.projector, {}
+    scene = projector.answer(settings, [])["scene"]
+    last = scene.get("steps") or 0
+    pinned = [0, last, *(min(step, last) for step in named_steps)]
+    for step in {*pinned, *sample(range(last + 1), MOST_FRAMES)} if "panels" in scene else ():
+        answer = projector.answer(settings, [step], whole=False)
+        if "frames" not in answer:
+            scene = answer["scene"]  # it says what went wrong
+            break
+        frames.update(answer["frames"])
+    if scene.get("waiting"):
+        scene["summary"] = WAITING
+    for panel in scene.get("panels", []):
+        panel["handles"] = []  # only Python can answer the pointer
+    controls = list(map(_label_and_value, projector.controls, settings))
+    return {"scene": scene, "frames": frames, "pinned": pinned, "controls": controls}
+
+
+def _label_and_value(control: Control, setting: Any) -> tuple[str, str]:
+    label = getattr(control.widget, "description", "") or control.name.replace("_", " ")
+    if control.trait == "token":
+        return label, "as shown"
+    if control.trait == "index":
+        return label, control.widget._options_labels[setting]
+    if isinstance(setting, bool):
+        return label, "on" if setting else "off"
+    return label, f"{setting:g}" if isinstance(setting, float) else str(setting)
