@@ -1,11 +1,16 @@
 """The lessons, as the tests and the benchmarks read them."""
 
+import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
 
+from linedu.interaction.explorer import Explorer
+
 LESSONS = sorted((Path(__file__).parents[1] / "notebooks").glob("*.ipynb"))
+NUMBERS = [path.name[:2] for path in LESSONS]
 
 
 def read(prefix):
@@ -42,3 +47,23 @@ def notebook_of(*sources):
     return nbformat.v4.new_notebook(
         cells=list(map(nbformat.v4.new_code_cell, sources)), metadata=kernel
     )
+
+
+@cache
+def executed(prefix):
+    """Run the solved lesson in this process. Gives its variables, and its explorers in order."""
+    variables, explorers = {}, []
+    for cell in solved(prefix).cells:
+        if cell.cell_type == "code":
+            *statements, last = ast.parse(cell.source).body
+            shown = isinstance(last, ast.Expr)
+            exec(
+                compile(ast.Module(statements + [last] * (not shown), []), "<cell>", "exec"),
+                variables,
+            )
+            result = shown and eval(
+                compile(ast.Expression(last.value), "<cell>", "eval"), variables
+            )
+            if isinstance(result, Explorer):
+                explorers.append(result)
+    return variables, explorers

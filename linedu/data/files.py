@@ -19,6 +19,20 @@ MAX_CELLS = 20_000_000
 MAX_ROW_LENGTH = 100_000  # characters
 TOP_ROWS = 100  # enough to tell how a table is laid out
 
+# With every code page in the running, a short Korean file passes for Chinese or Arabic.
+ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp932",
+    "cp949",
+)
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx and xls
 MEND = "Save the table as 'CSV UTF-8' or as xlsx."
 
@@ -55,7 +69,10 @@ def text_rows(data: bytes, encoding: str | None) -> tuple[Iterator[Row], str]:
     """The rows of a CSV or TSV file, and the delimiter between their cells."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"]
+    )
     if encoding is None:
         raise ValueError(f"the file is neither text nor a workbook. {MEND}")
     length = max(data.count(b"\n"), data.count(b"\r"))

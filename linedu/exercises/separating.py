@@ -63,7 +63,7 @@ EXERCISES = [
     Exercise(
         classify,
         cases(
-            ([1, 0], -2, [[3, 0], [1, 5]]),
+            ([1, 0], -2, [[3, 0], [1, 5], [-1, 2]]),
             ([2, -1], 1.5, X),
             ([1, 1, -1], 4, [[1, 2, 9], [0, 0, 3]]),
         ),
@@ -128,7 +128,7 @@ EXERCISES = [
     ),
     Exercise(
         margin_of,
-        SEPARATED,
+        [*SEPARATED, *cases(([1, 1], [[-3, -2], [1, 1], [-1, 0]], [1, 1, -1]))],
         {
             NO_LENGTH: lambda w, X, y: min(y * (X @ w)),
             NO_LABEL: lambda w, X, y: min(X @ w) / norm(w),

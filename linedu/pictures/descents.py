@@ -11,11 +11,11 @@ from linedu.mathematics.least_squares import least_squares
 from linedu.mathematics.losses import Loss, squared_error
 from linedu.mathematics.trace import Trace
 from linedu.pictures.frame import Axis
-from linedu.pictures.marks import Canvas, Mark, area, line, rings
+from linedu.pictures.marks import Canvas, Mark, rings
 from linedu.pictures.planes import data_panel, examples, fitted_line, sampled
 from linedu.pictures.races import Race, curve_panel, lanes, trail
 from linedu.pictures.scene import Panel, Scene
-from linedu.pictures.style import RED
+from linedu.pictures.style import RED, Style
 from linedu.pictures.surfaces import bowl
 from linedu.pictures.words import counted, number, vector
 
@@ -54,8 +54,9 @@ def squares(data: Dataset, w: Array, color: str = RED) -> Mark:
         point, foot = canvas.place(data.points), canvas.place(np.column_stack([x, w[0] + w[1] * x]))
         side = (foot - point) * (1j if w[1] >= 0 else -1j)  # on the side away from the line
         corners = np.column_stack([point, foot, foot - side, point - side])
-        canvas.paint(corners, area([], color).style, closed=True)
-        canvas.paint(corners[:, :2], line([], color).style)
+        canvas.paint(corners, Style(color, 0, alpha=0.13, filled=True), closed=True)
+        canvas.paint(corners, Style(color, 1, alpha=0.4), closed=True)
+        canvas.paint(corners[:, :2], Style(color))
 
     return Mark(draw)
 
@@ -135,9 +136,9 @@ def race_scene(race: Race, *panels: Panel, loss: Loss = squared_error, summary: 
             now = number(float(loss(lane.w(step), lane.run.X, lane.run.y)), 4)
             standings.append(f"{lane.label}: {counted(lane.at(step), 'update')}, loss {now}")
         seen = f"{step * race.lanes[0].tick:,} {race.axis.label}. " * (race.axis.label != "updates")
-        return seen + "  |  ".join(standings)
+        return seen + ("\n" if seen else "") + "; ".join(standings) + "."
 
-    lost = [f"{lane.label} is diverging." for lane in race.lanes if _is_diverging(lane.run, loss)]
+    lost = [f"Diverging: {lane.label}." for lane in race.lanes if _is_diverging(lane.run, loss)]
     return Scene(
         *panels, steps=race.steps, summary=" ".join([summary, *lost]).strip(), caption=caption
     )

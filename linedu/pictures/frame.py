@@ -36,7 +36,7 @@ class Axis(NamedTuple):
     @classmethod
     def counting(cls, label: str, most: float) -> Self:
         """From 0 to a round number that is at least `most`."""
-        tops = np.array([1, 2, 3, 5, 10]) * 10 ** np.floor(np.log10(max(most, 5)))
+        tops = np.array([1, 1.5, 2, 3, 5, 7, 10]) * 10 ** np.floor(np.log10(max(most, 5)))
         top = float(tops[tops >= max(most, 5)][0])
         return cls(label, -0.025 * top, 1.025 * top, whole=True)
 

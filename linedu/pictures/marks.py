@@ -194,7 +194,7 @@ def _write(
 
 @cache
 def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(["DejaVu Sans"], "normal", weight="bold" if bold else "normal", size=size)
+    return FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal", size=size)
 
 
 _aligned = cache(lambda align: Text(horizontalalignment=align))

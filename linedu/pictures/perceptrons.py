@@ -101,10 +101,17 @@ def witness_panel(data: Dataset, best: Margin) -> Panel:
     return panel.add(drawn, witness(data, best)[: 3 if len(data.features) == 2 else 1])
 
 
-def perceptron_scene(run: Trace, *panels: Panel, remark: str = "") -> Scene:
-    """The panels, with each update's arithmetic and the outcome beneath them."""
+def perceptron_scene(
+    run: Trace, *panels: Panel, remark: str = "", lines: Array | None = None
+) -> Scene:
+    """The panels, with each update's arithmetic and the outcome beneath them.
+
+    `lines` numbers the rows as the user's file does.
+    """
     summary = f"{perceptron_outcome(run)} {remark}".strip()
-    return Scene(*panels, steps=run.steps, summary=summary, caption=lambda step: _told(run, step))
+    return Scene(
+        *panels, steps=run.steps, summary=summary, caption=lambda step: _told(run, step, lines)
+    )
 
 
 def perceptron_outcome(run: Trace) -> str:
@@ -123,14 +130,15 @@ def perceptron_outcome(run: Trace) -> str:
     )
 
 
-def _told(run: Trace, step: int) -> str:
+def _told(run: Trace, step: int, lines: Array | None) -> str:
     if step == 0:
         return "Start: w = 0. Every score is 0, so the first example will be a mistake."
     old, new, row = run.weights[step - 1], run.weights[step], run.rows[step - 1]
     x, y, this_pass = run.X[row], run.y[row], run.passes[step - 1]
+    name = row + 1 if lines is None else lines[row]
     so_far = step - run.passes.index(this_pass)
     words = (
-        f"Pass {this_pass}, mistake {so_far}: row {row + 1:,} has y·(w·x) = {number(y * (old @ x))}"
+        f"Pass {this_pass}, mistake {so_far}: row {name:,} has y·(w·x) = {number(y * (old @ x))}"
         " ≤ 0, so "
     )
     textbook = np.allclose(new, old + y * x)

@@ -51,7 +51,8 @@ class Fragments(RendererSVG):
         super().draw_path(gc, path, transform, rgbFace)
 
     def get_text_width_height_descent(self, s: str, prop: Any, ismath: Any) -> Any:
-        return width_in_ems(s) * prop.get_size(), prop.get_size(), 0.2 * prop.get_size()
+        size, weight = prop.get_size(), 1.15 if prop.get_weight() == "bold" else 1
+        return width_in_ems(s) * size * weight, size, 0.2 * size
 
     def draw_text(
         self,
@@ -69,10 +70,11 @@ class Fragments(RendererSVG):
         anchor, share = {"left": ("start", 0), "center": ("middle", 0.5), "right": ("end", 1)}[
             align
         ]
+        width, _, _ = self.get_text_width_height_descent(s, prop, ismath)
         self.writer.flush()
         self.output.write(
             f'<text transform="translate({x:.1f} {y:.1f}) rotate({-angle:g})" '
-            f'x="{share * width_in_ems(s) * prop.get_size():.1f}" text-anchor="{anchor}" '
+            f'x="{share * width:.1f}" text-anchor="{anchor}" '
             f'font-size="{prop.get_size():g}" font-weight="{prop.get_weight()}" '
             f'style="fill: {to_hex(gc.get_rgb())}; stroke: {PAPER}; stroke-width: 3; '
             f'paint-order: stroke">{escape(s, quote=False).replace("#", "&#35;")}</text>'

@@ -7,7 +7,7 @@ INK, MUTED, FAINT, PAPER = "#1f2933", "#6b7480", "#e4e7eb", "#ffffff"
 BLUE, ORANGE, GREEN, PURPLE, RED = "#2b7fd6", "#dd7a0b", "#12a07a", "#9561e2", "#e0386b"
 
 CLASS_LOOKS = {+1: (BLUE, "^"), -1: (ORANGE, "o")}
-RUN_COLORS = (PURPLE, GREEN, RED, INK)
+RUN_COLORS = (PURPLE, GREEN, INK, RED)
 
 # In JupyterLab the neutral colours follow the theme.
 THEMED = {

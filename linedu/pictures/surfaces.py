@@ -26,17 +26,17 @@ def bowl(X: Array, best: Array) -> list[Mark]:
             area(ellipse, BLUE, alpha=0.04).draw(canvas)
         line(ellipses, BLUE, width=1, alpha=0.5).draw(canvas)
 
-    return [Mark(draw), dots(best, INK, marker="*", size=13, label="best fit")]
+    return [Mark(draw), dots(best, INK, marker="*", size=17, label="best fit")]
 
 
-def landscape(height: Callable[[Array], Array], x: Axis, y: Axis, levels: int = 12) -> list[Mark]:
+def landscape(height: Callable[[Array], Array], x: Axis, y: Axis, levels: int = 10) -> list[Mark]:
     """Contours of any function of a stack of weights, darker where it is lower."""
     across, up = np.meshgrid(np.linspace(x.low, x.high, 41), np.linspace(y.low, y.high, 41))
     heights = np.reshape(height(np.column_stack([across.ravel(), up.ravel()])), across.shape)
     tracer = contour_generator(across, up, heights.astype(float), fill_type="OuterOffset")
     marks = []
-    for level in heights.min() + np.ptp(heights) * np.linspace(0.08, 0.97, levels) ** 1.7:
+    for level in heights.min() + np.ptp(heights) * np.linspace(0.06, 0.97, levels) ** 2:
         for outline, starts in zip(*tracer.filled(-np.inf, level), strict=True):
-            marks.append(area(outline[: starts[1]], BLUE, alpha=0.035))
+            marks.append(area(outline[: starts[1]], BLUE, alpha=0.04))
         marks += [line(contour, BLUE, width=1, alpha=0.5) for contour in tracer.lines(level)]
     return marks
