@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
-  - chardet>=6.0
+  - chardet>=7.4.3
   - contourpy>=1.2
   - ipykernel>=6.29
   - ipython>=8.20
