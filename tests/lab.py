@@ -30,7 +30,7 @@ def chromium():
 
 
 @contextmanager
-def jupyterlab(folder):
+def jupyterlab(folder, *options):
     """Serve a folder on loopback with default settings, and yield the address and the token."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -41,7 +41,12 @@ def jupyterlab(folder):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", f"--port={port}"]
-    command += ["--ip=127.0.0.1", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    command += [
+        "--ip=127.0.0.1",
+        "--expose-app-in-browser",
+        "--LabApp.extension_manager=readonly",
+        *options,
+    ]
     environment = os.environ | {"JUPYTER_CONFIG_DIR": str(home), "JUPYTER_TOKEN": token}
     with (home / "log").open("w") as log:
         server = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
@@ -75,15 +80,14 @@ class Tab:
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
             timeout=90_000,
         )
+        self.page.evaluate("() => { window.notebook = jupyterapp.shell.currentWidget }")
 
     def command(self, name, **arguments):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
     def select(self, cell):
-        self.page.evaluate(
-            "i => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", cell
-        )
+        self.page.evaluate("i => { notebook.content.activeCellIndex = i }", cell)
 
     def run(self, cell=None):
         if cell is None:
@@ -95,7 +99,7 @@ class Tab:
     def python(self, code):
         """What this code prints in the notebook's kernel."""
         script = """async code => {
-            const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+            const { kernel } = notebook.sessionContext.session;
             const future = kernel.requestExecute({ code, silent: true });
             let printed = "";
             future.onIOPub = ({ content }) => (printed += content.text ?? content.evalue ?? "");
@@ -106,7 +110,7 @@ class Tab:
 
     def explorer(self, cell):
         """The explorer in this cell, scrolled into view."""
-        self.page.evaluate("i => jupyterapp.shell.currentWidget.content.scrollToItem(i)", cell)
+        self.page.evaluate("i => notebook.content.scrollToItem(i)", cell)
         box = self.page.locator(f'.jp-Cell[data-windowed-list-index="{cell}"] .linedu').first
         expect(box.locator(".linedu-words")).to_be_visible()
         for _ in range(2):  # cells above may still be changing height
@@ -115,7 +119,7 @@ class Tab:
         return Shown(box)
 
     def close(self):
-        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.evaluate("notebook.sessionContext.shutdown()")
         self.page.close()
 
 

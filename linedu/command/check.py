@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from html import unescape
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -24,9 +23,10 @@ def check(paths: list[Path], seconds: int) -> int:
             print(f"  not checked: {error}")
             unjudged = True
             continue
-        for name, status, cause in verdicts:
-            print(f"  {name}: {status}" + (f" ({cause})" if status == "failed" else ""))
-            counts[status] += 1
+        for verdict in verdicts:
+            cause = f" ({verdict.message})" if verdict.status == "failed" else ""
+            print(f"  {verdict.exercise}: {verdict.status}{cause}")
+            counts[verdict.status] += 1
     print(", ".join(f"{counts[status]} {status}" for status in LOOKS))
     return 2 if unjudged else 0 if set(counts) == {"passed"} else 1
 
@@ -72,7 +72,7 @@ def _name(cell: NotebookNode) -> str:
 
 
 def _verdict(output: NotebookNode) -> Verdict:
-    mark, text = output.metadata.linedu, unescape(re.sub("<.*?>", "", output.data["text/html"]))
+    mark, text = output.metadata.linedu, output.data["text/plain"]
     return Verdict(mark.exercise, mark.status, _line(text.partition("not yet. ")[2] or text))
 
 

@@ -7,6 +7,10 @@ from pathlib import Path
 
 from linedu.command.course import lessons
 
+PROMPT_REPLIES = (
+    "--ServerApp.kernel_websocket_connection_class=linedu.command.websocket.PromptConnection"
+)
+
 
 def prefer_this_environment() -> None:
     """Put our kernel before any other called python3, and our programs first for `!pip`."""
@@ -26,6 +30,7 @@ def launch(folder: Path) -> None:
         [
             f"--ServerApp.root_dir={folder}",
             f"--LabApp.default_url=/lab/tree/{lessons()[0].name}",
+            PROMPT_REPLIES,
             "--allow-root",  # in a container there is often no other user
         ]
     )

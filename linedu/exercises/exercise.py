@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,8 @@ PATIENCE = 3  # seconds for all the cases together
 LOOKS = {"passed": ("✔", GREEN), "failed": ("✘", RED), "not attempted": ("○", MUTED)}
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Verdict:
     exercise: str
     status: str  # a key of LOOKS
     message: str

@@ -13,8 +13,8 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
-from linedu.interaction import cells
 from linedu.interaction.controls import Control
+from linedu.interaction.display import Display
 from linedu.interaction.projector import DRAWING, Projector
 from linedu.pictures import render
 from linedu.pictures.scene import Scene
@@ -30,7 +30,7 @@ class Viewer(anywidget.AnyWidget):
     edition = traitlets.Int(0).tag(sync=True)  # rises when pictures already sent may be out of date
 
 
-class Explorer(widgets.Box):
+class Explorer(Display):
     def __init__(
         self,
         function: Callable[..., Scene],
@@ -56,9 +56,7 @@ class Explorer(widgets.Box):
             }
         )
         self.viewer.on_msg(self._reply)
-        super().__init__([self.viewer, self.step, *self.controls.values()])
-        self.add_class("linedu")
-        cells.belongs_to_this_cell(self)
+        super().__init__([self.viewer, self.step, *self.controls.values()], "linedu")
 
     @property
     def settings(self) -> list[Any]:
@@ -89,12 +87,11 @@ class Explorer(widgets.Box):
             {"id": request.pop("id"), "edition": edition, **self.projector.answer(**request)}
         )
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        """The widget, and for those who cannot run it, a picture and the result in words."""
+    def snapshot(self) -> dict[str, Any]:
+        """A picture, and the result in words."""
         scene = self.projector.answer(self.settings, [])["scene"]
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        bundle = {"application/vnd.jupyter.widget-view+json": view, "text/plain": scene["summary"]}
-        if "panels" in scene:
+        bundle = {"text/plain": scene["summary"]}
+        if scene.get("panels"):
             # matplotlib warns of letters that its font lacks. No picture is better than boxes.
             with (
                 DRAWING,

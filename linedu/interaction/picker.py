@@ -11,8 +11,8 @@ import ipywidgets as widgets
 import traitlets
 
 from linedu.data.tables import Table, read_table
-from linedu.interaction import cells
 from linedu.interaction.controls import Held
+from linedu.interaction.display import Display
 
 MOST_CLASSES = 50
 ENCODINGS = {
@@ -32,7 +32,7 @@ class Upload(anywidget.AnyWidget):
     most_bytes = traitlets.Int(10_000_000).tag(sync=True)
 
 
-class TablePicker(widgets.VBox):
+class TablePicker(Display):
     """Give `.data` to an explorer as a control. It keeps its last good value through any failure."""
 
     def __init__(self, path: str | Path, features: list[str], target: str) -> None:
@@ -48,9 +48,7 @@ class TablePicker(widgets.VBox):
         self._open(path, Path(path).name, features, target)
         menus = widgets.HBox([self.features, widgets.VBox([self.target, *self.classes])])
         sources = widgets.HBox([self.upload, self.path, self.encoding])
-        super().__init__([sources, self.preview, menus, self.status, self.code])
-        self.add_class("linedu-picker")
-        cells.belongs_to_this_cell(self)
+        super().__init__([sources, self.preview, menus, self.status, self.code], "linedu-picker")
 
         self.upload.on_msg(lambda _, file, content: self._attempt(self._uploaded, content, **file))
         self.path.observe(lambda _: self._attempt(self._typed), "value")
@@ -134,12 +132,8 @@ class TablePicker(widgets.VBox):
             f"<pre>{escape(_CODE.format(self._source[1], arguments, _fit(data.classes)))}</pre>"
         )
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-        return {
-            "application/vnd.jupyter.widget-view+json": view,
-            "text/plain": repr(self.data.value),
-        }
+    def snapshot(self) -> dict[str, Any]:
+        return {"text/plain": repr(self.data.value)}
 
 
 _CODE = """import linedu

@@ -26,6 +26,15 @@ function element(tag, parent, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
 }
 
+/** Sending throws once the kernel is gone. No answer comes, and the stage then says so. */
+function tell(send) {
+  try {
+    send();
+  } catch (error) {
+    console.debug(error);
+  }
+}
+
 function setIcon(button, name) {
   button.title = button.ariaLabel = name;
   button.innerHTML = `<svg viewBox="0 0 16 16"><path d="${ICONS[name]}"/></svg>`;
@@ -61,8 +70,11 @@ class Stage {
       const titles = (scene.panels ?? []).map((panel) => panel.title);
       this.row.ariaLabel = [...titles, scene.summary].join(". ");
     }
-    if (frame) this.moving.forEach((group, i) => this.fill(group, frame.layers[i]));
-    this.caption.textContent = frame?.caption ?? "";
+    if (frame !== this.frame) {
+      this.frame = frame;
+      if (frame) this.moving.forEach((group, i) => this.fill(group, frame.layers[i]));
+      this.caption.textContent = frame?.caption ?? "";
+    }
     this.say("");
   }
 
@@ -142,6 +154,7 @@ class Viewer {
   touches = [];
   edition = 0;
   shown = 0;
+  movedAt = 0;
 
   constructor(model, el, controls, slider) {
     const { first, step, presets } = model.get("wiring");
@@ -209,14 +222,20 @@ class Viewer {
   }
 
   moved(control) {
-    this.lastMoved = control;
     if (this.quiet) return;
+    this.noteMove(control);
     if (this.stage.scene.failed) this.scenes.clear(); // an interruption deserves another try
     this.update();
   }
 
+  /** Which control moved last, and when. null is the step, and -1 the pointer. */
+  noteMove(control) {
+    [this.lastMoved, this.movedAt] = [control, performance.now()];
+  }
+
   go(step) {
     this.wanted = step;
+    this.noteMove(null);
     this.update();
   }
 
@@ -228,6 +247,7 @@ class Viewer {
   touch(panel, event) {
     if (event[0] === "down" || !this.touches.length) this.touches.push({ ...panel, events: [] });
     this.touches.at(-1).events.push(event);
+    this.noteMove(-1);
     this.update();
   }
 
@@ -237,7 +257,7 @@ class Viewer {
     for (const [widget, values] of changes) {
       if (Object.entries(values).every(([trait, value]) => widget.get(trait) === value)) continue;
       widget.set(values);
-      widget.save_changes();
+      tell(() => widget.save_changes());
     }
     this.quiet = false;
   }
@@ -249,7 +269,7 @@ class Viewer {
   update() {
     const found = this.find(this.settings);
     if (found) {
-      this.shown += 1;
+      if (found.frame !== this.stage.frame) this.shown += 1;
       this.stage.show(found.scene, found.frame);
       if (found.frame) this.set([[this.slider, { max: found.scene.steps ?? 0, value: found.step }]]);
     }
@@ -265,18 +285,24 @@ class Viewer {
 
   fetch() {
     clearTimeout(this.idle);
-    // A request can be lost with the connection. Only the hand's next move asks again.
-    if (this.asked && performance.now() - this.asked.at < 5000) return;
-    const { settings, wanted } = this;
+    if (!this.visible) return;
+    const { settings, wanted, asked } = this;
     if (this.touches.length || !this.find(settings)) {
-      if (this.visible) this.ask(settings, [wanted], this.touches.splice(0), true);
-    } else if (this.visible && !this.asked) {
-      this.idle = setTimeout(() => this.prepare(), this.resting ? 0 : 40);
+      // A request can be lost with the connection, so one that is long overdue is not waited for.
+      const waiting = asked?.urgent && performance.now() - asked.at < 5000;
+      if (!waiting) this.ask(settings, [wanted], this.touches.splice(0), true);
+    } else if (!asked) {
+      this.prepareAfter(25);
     }
-    this.resting = false;
   }
 
-  /** While the hand rests, get what it is likely to want next. */
+  /** Python and the page share the processor, so speculation waits for the hand to rest. */
+  prepareAfter(rest) {
+    const wait = this.movedAt + rest - performance.now();
+    this.idle = setTimeout(() => this.prepare(), Math.max(15, wait));
+  }
+
+  /** Get what the hand is likely to want next: a slider's neighbours, then the nearest frames. */
   prepare() {
     const { settings, wanted } = this;
     if (this.edition !== this.model.get("edition")) return this.ask(settings, [wanted]);
@@ -291,17 +317,19 @@ class Viewer {
     const beside = (i) => (scene.neighbours[i] ?? [])
       .map((at) => settings.map((now, j) => (i === j ? at : now)))
       .find((other) => !this.find(other));
-    let other = beside(this.lastMoved);
-    if (!other && !missing(2).length) other = settings.map((_, i) => beside(i)).find(Boolean);
+    const rested = performance.now() - this.movedAt > 290;
+    const other = beside(this.lastMoved) ?? (rested && settings.map((_, i) => beside(i)).find(Boolean));
+    const frames = missing(rested ? NEARBY_FRAMES : this.lastMoved === null ? 6 : 0);
     if (other) this.ask(other, [wanted]);
-    else if (missing(NEARBY_FRAMES).length) this.ask(settings, missing(NEARBY_FRAMES).slice(0, 24));
+    else if (frames.length) this.ask(settings, frames.slice(0, 24));
+    else if (!rested) this.prepareAfter(300);
   }
 
   ask(settings, steps, touches = [], urgent = false) {
     const known = this.scenes.has(keyOf(settings)) && this.edition === this.model.get("edition");
     const request = { id: Math.random(), settings, steps, touches, whole: !known || touches.length > 0 };
     this.asked = { ...request, urgent, at: performance.now(), shown: this.shown };
-    this.model.send(request);
+    tell(() => this.model.send(request));
   }
 
   receive(answer) {
@@ -317,7 +345,6 @@ class Viewer {
       && this.find(answer.settings, asked.steps[0]);
     if (passing) this.stage.show(passing.scene, passing.frame);
     if (asked.urgent) clearTimeout(this.slow), (this.slow = null);
-    this.resting = !asked.urgent && asked.shown === this.shown;
     this.update();
   }
 

@@ -48,5 +48,5 @@ def _why_not_unique(constant: Array, too_few_rows: bool) -> str:
     if too_few_rows:
         return "there are fewer rows than weights"
     if constant.any():
-        return f"column {constant.argmax()} of X is constant"
+        return f"feature {constant.argmax() + 1} of {len(constant)} is constant"
     return "the columns of X are linearly dependent (one is a combination of the others)"

@@ -123,7 +123,9 @@ def perceptron_outcome(run: Trace) -> str:
                 f"converged after {updates}"
                 + (f", at w = {vector(run.w, 4)}." if len(run.w) < 5 else ".")
             ),
-            "cycling": f"cycling. After {updates} it is back where it has been, so it never stops.",
+            "cycling": (
+                f"cycling. Within {updates} it has begun to repeat itself, so it never stops."
+            ),
             "diverged": f"diverged. After {updates} the weights are enormous.",
             "out of steps": f"still making mistakes after {updates}, where this run is cut off.",
         }[run.outcome]

@@ -34,7 +34,9 @@ class Lane(NamedTuple):
 class Race:
     """The clock counts updates or, given `examples_per_step`, the examples seen: the work done."""
 
-    def __init__(self, runs: Trace | Mapping[str, Trace], examples_per_step: int = 0) -> None:
+    def __init__(
+        self, runs: Trace | Mapping[str, Trace], examples_per_step: int = 0, unit: str = "updates"
+    ) -> None:
         named = {"": runs} if isinstance(runs, Trace) else runs
         self.lanes, tick = [], examples_per_step or 1
         for (label, run), color in zip(named.items(), cycle(RUN_COLORS)):
@@ -42,7 +44,7 @@ class Race:
             self.lanes.append(Lane(run, label, color, np.cumsum([0, *costs]), tick))
         finish = max(int(lane.clock[-1]) for lane in self.lanes)
         self.steps = -(-finish // tick)
-        self.axis = Axis.counting("examples seen" if examples_per_step else "updates", finish)
+        self.axis = Axis.counting("examples seen" if examples_per_step else unit, finish)
 
 
 def lanes(runs: Trace | Race) -> list[Lane]:
@@ -78,10 +80,10 @@ def curve_panel(
     return panel
 
 
-def trail(runs: Trace | Lane, view: Callable[[Array], Array] = lambda w: w) -> list[Any]:
-    """Layers that trace a run through the plane of its two weights, or of `view(weights)`."""
+def trail(runs: Trace | Lane) -> list[Any]:
+    """Layers that trace a run through the plane of its two weights."""
     lane = lanes(runs)[0] if isinstance(runs, Trace) else runs
-    path = view(lane.run.weights)
+    path = lane.run.weights
 
     def so_far(step: int) -> list[Mark]:
         now = lane.at(step)

@@ -58,8 +58,8 @@ def test_units_only_scale_the_weights(x_unit, y_unit, bias):
 @pytest.mark.parametrize(
     ("features", "why"),
     [
-        (np.full((40, 1), 0.1), "column 0 of X is constant"),
-        (np.c_[X, np.resize([0.3, 0.1 + 0.2], 40)], "column 3 of X is constant"),
+        (np.full((40, 1), 0.1), "feature 1 of 1 is constant"),
+        (np.c_[X, np.resize([0.3, 0.1 + 0.2], 40)], "feature 4 of 4 is constant"),
         (np.c_[X, X @ [0.1, 0.7, -3]], "linearly dependent"),
         (np.c_[X, 1.8 * X[:, 0] + 1e6], "linearly dependent"),
         (np.eye(4)[np.arange(40) % 4], "linearly dependent"),

@@ -1,0 +1,24 @@
+"""A box of widgets that leaves something readable behind in a saved notebook."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+from linedu.interaction import cells
+
+
+class Display(widgets.Box):
+    _ipython_display_ = None  # or ipywidgets 7 would never ask for the bundle below
+
+    def __init__(self, children: list[widgets.Widget], css_class: str) -> None:
+        super().__init__(children)
+        self.add_class(css_class)
+        cells.belongs_to_this_cell(self)
+
+    def snapshot(self) -> dict[str, Any]:
+        """What to show where widgets cannot run, by MIME type."""
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, **self.snapshot()}

@@ -1,0 +1,126 @@
+import re
+from xml.etree import ElementTree
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.patches import Circle
+
+from linedu import Axis, Dataset, Panel, Scene, descend
+from linedu import pictures as draw
+from linedu.pictures import render
+
+
+def drawn(*marks):
+    """The paths that these marks become on a panel from −1 to 1, in data coordinates."""
+    (panel,) = render.still_layers(Scene(Panel(("x", -1, 1), ("y", -1, 1)).add(marks)))
+    corner, far = np.reshape(panel["box"], (2, 2))
+    paths = [
+        np.reshape(re.findall(r"-?[\d.]+", path), (-1, 2)).astype(float)
+        for path in re.findall(r' d="([^"]*)"', panel["layers"][0])
+    ]
+    return [
+        (((path * (1, -1) + (0, panel["size"][1]) - corner) / (far - corner)) * 2 - 1)
+        .round(2)
+        .tolist()
+        for path in paths
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (0.12345, "0.123"),
+        (-0.0, "0"),
+        (-5780.8, "−5,781"),
+        (999.7, "1,000"),
+        (8.3e6, "8.3×10⁶"),
+        (1e-5, "10⁻⁵"),
+        (np.inf, "too large"),
+    ],
+)
+def test_numbers(value, text):
+    assert draw.number(value) == text
+
+
+@pytest.mark.parametrize(
+    ("w", "ends"),
+    [
+        ((-0.5, 1, 0), [[0.5, -1], [0.5, 1]]),
+        ((0, 2), [[-1, 0], [1, 0]]),
+        ((1, 1, 1), [[-1, 0], [0, -1]]),
+        ((0, 1e-200, 0), [[0, -1], [0, 1]]),
+    ],
+)
+def test_a_boundary_is_clipped_to_the_axes(w, ends):
+    assert sorted(drawn(draw.boundary(w))[0]) == ends
+
+
+@pytest.mark.parametrize("w", [(0, 0, 0), (-2, 0, 0), (5, 1, 1)])
+def test_no_boundary_in_view_draws_nothing(w):
+    assert drawn(draw.boundary(w)) == []
+
+
+def test_a_matplotlib_artist_is_a_mark():
+    assert np.ptp(drawn(Circle((0, 0), 0.5))[0], axis=0) == pytest.approx([1, 1], abs=0.02)
+
+
+def test_equal_aspect_is_exact():
+    (frame,) = Scene(Panel(("x", 0, 1), ("y", 0, 7), equal=True)).frames
+    across, up = np.ptp(np.reshape(frame.limits, (2, 2)), axis=0) / np.ptp(
+        np.reshape(frame.box, (2, 2)), axis=0
+    )
+    assert across == pytest.approx(up)
+
+
+@pytest.mark.parametrize(
+    "values", [[], [0], [3, 3], [1e-100, 2e-100], [-1e100, 1e100], [1e9, 1e9 + 1]]
+)
+def test_limits_hold_the_values(values):
+    axis = Axis.around("", values)
+    assert axis.low < axis.high
+    assert all(axis.low < value < axis.high for value in values)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "name", ["$\\frac{", "<b>&amp;", "a'b\"c", "부리 길이", "_x", "c: #ffffff"]
+)
+def test_users_text_stays_text(name):
+    data = Dataset(np.eye(2), np.array([name, "~"]), (name, "y"), classes=(name, "~"))
+    (panel,) = render.still_layers(Scene(draw.data_panel(data)))
+    svg = ElementTree.fromstring(f"<svg>{panel['axes']}</svg>")
+    assert [text.text for text in svg.iter("text")].count(name) == 2  # the axis and the legend
+
+
+def test_the_users_matplotlib_settings_neither_matter_nor_change():
+    def axes(title):
+        return render.still_layers(Scene(Panel(("x", 0, 1), ("y", 0, 1), title)))[0]["axes"]
+
+    with matplotlib.rc_context({"font.size": 40, "axes.facecolor": "red", "text.usetex": True}):
+        styled = axes("AB")
+        assert matplotlib.rcParams["font.size"] == 40
+    assert styled == axes("BA").replace("BA", "AB")
+
+
+def test_a_race_by_examples_seen_is_fair():
+    x = np.arange(12.0)
+    runs = {
+        str(size): descend(x, x, batch_size=size, max_steps=24 // size, tol=0)
+        for size in (1, 4, 12)
+    }
+    race = draw.Race(runs, examples_per_step=4)
+    assert race.steps == 6
+    assert [[lane.at(step) for lane in race.lanes] for step in (2, 3, 6)] == [
+        [8, 2, 0],
+        [12, 3, 1],
+        [24, 6, 2],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rate", "diverging"), [(1.9, False), (2, False), (2.01, True), (1e200, True)]
+)
+def test_a_run_is_called_diverging_exactly_past_the_limit(rate, diverging):
+    run = descend([-1, 1], [0, 3], rate=rate, max_steps=30, tol=0)
+    assert ("diverging" in draw.descent_scene(run, rate).summary) == diverging
