@@ -15,7 +15,8 @@ dependencies:
   - jupyter_core>=5.7
   - jupyterlab>=4.2
   - latex2mathml>=3.77
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.10
+  - mistune>=3.0
   - nbclient>=0.10
   - nbconvert>=7.16
   - nbformat>=5.10
@@ -23,7 +24,7 @@ dependencies:
   - packaging>=23.2
   - pandas>=2.2.2
   - pillow>=10.3
-  - python-calamine>=0.3
+  - python-calamine>=0.6.1
   - scipy>=1.15
   - traitlets>=5.14
   - pip

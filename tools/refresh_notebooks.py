@@ -24,6 +24,6 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for lesson in map(Path, sys.argv[1:] or sorted(LESSONS.glob("*.ipynb"))):
+    for lesson in [*map(Path, sys.argv[1:])] or sorted(LESSONS.glob("*.ipynb")):
         print(lesson.name, flush=True)
         refresh(lesson)

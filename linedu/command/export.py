@@ -19,7 +19,7 @@ from nbformat import NotebookNode
 from linedu.command.course import lessons
 from linedu.command.page.prose import markdown
 from linedu.command.page.recorder import MOST_FRAMES, RECORDING, sample
-from linedu.interaction.explorer import HERE as VIEWER
+from linedu.interaction.explorer import SCRIPT, STYLE
 
 PARTS = Path(__file__).with_name("page")
 SIGNATURE = '<meta name="generator" content="linedu export">'
@@ -87,8 +87,8 @@ def _recorded(path: Path) -> NotebookNode:
 
 def _page(notebook: NotebookNode, course: list[dict[str, str]], place: int | None) -> bytes:
     """The page, with as many frames as there is room for."""
-    files = [*PARTS.glob("page.*"), *VIEWER.glob("viewer.*")]
-    parts = {path.name: path.read_text(encoding="utf-8") for path in files}
+    parts = {path.name: path.read_text(encoding="utf-8") for path in PARTS.glob("page.*")}
+    parts |= {"viewer.js": SCRIPT, "viewer.css": STYLE}
     resources = {"course": course, "place": place, "parts": parts, "signature": SIGNATURE}
     resources["font"] = b64encode((PARTS / "math.woff2").read_bytes()).decode()
     most = MOST_FRAMES

@@ -47,7 +47,7 @@ def centred(held_out: Array, training: Array) -> Array:
 
 
 def baseline(y: Array) -> float:
-    return max(np.mean(y > 0), np.mean(y < 0))
+    return max(np.sum(y > 0), np.sum(y < 0)) / len(y)
 
 
 EXERCISES = [
@@ -108,7 +108,7 @@ EXERCISES = [
         {
             FLIPPED: lambda w, X, y: -log_loss_gradient(w, X, y),
             SUM_FOR_MEAN: lambda w, X, y: len(y) * log_loss_gradient(w, X, y),
-            "The factor h(1 − h) does not belong: the logarithm cancels it.": sigmoid_squared_error.gradient,
+            "Drop h(1 − h): the logarithm cancels it.": sigmoid_squared_error.gradient,
             "The sigmoid is missing: h is σ(w·x).": squared_error.gradient,
         },
     ),

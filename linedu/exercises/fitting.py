@@ -9,6 +9,7 @@ from linedu.mathematics.losses import squared_error
 
 FLIPPED = "The sign is flipped: the gradient points uphill, along −(y − h)·x."
 SUM_FOR_MEAN = "That is a sum where a mean belongs: divide by the number of examples."
+IN_TURN = "The weights were updated one after the other: both must use the old w₀."
 FACTOR_TWO = "There is a factor 2 too many: the ½ in the loss cancels it."
 
 X, Y = [[1, 0], [1, 1], [1, 3]], [1, 2, 2]
@@ -101,7 +102,7 @@ EXERCISES = [
             (0.5, 1, [2, 4, 5, 9], WIDE[1], 0.01),
         ),
         {
-            "The weights were updated one after the other: both must use the old w₀.": one_after_the_other,
+            IN_TURN: one_after_the_other,
             "The sign is flipped: this walks uphill.": lambda a, b, x, y, rate: descent_step(
                 a, b, x, y, -rate
             ),

@@ -5,7 +5,6 @@ import warnings
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import anywidget
@@ -14,18 +13,17 @@ import numpy as np
 import traitlets
 
 from linedu.interaction.controls import Control
-from linedu.interaction.display import Display
+from linedu.interaction.display import Display, browser_code
 from linedu.interaction.projector import DRAWING, Projector
 from linedu.pictures import render
 from linedu.pictures.scene import Scene
 
-HERE = Path(__file__).parent
+SCRIPT, STYLE = browser_code("stage.js", "toolbar.js", "viewer.js"), browser_code("viewer.css")
 LAST = 10**9  # as a step: wherever the run ends
 
 
 class Viewer(anywidget.AnyWidget):
-    _esm = (HERE / "viewer.js").read_text(encoding="utf-8")
-    _css = (HERE / "viewer.css").read_text(encoding="utf-8")
+    _esm, _css = SCRIPT, STYLE
     wiring = traitlets.Dict().tag(sync=True)  # the controls' models, the presets, the first answer
     edition = traitlets.Int(0).tag(sync=True)  # rises when pictures already sent may be out of date
 
@@ -43,9 +41,9 @@ class Explorer(Display):
         self.presets = [self._preset(name, **values) for name, values in presets.items()]
         self.presets += [self._preset("↺ start over", step)] * bool(controls)
         first = self.projector.answer(self.settings, [step])
-        steps = first["scene"].get("steps", 0)
-        self.step = widgets.IntSlider(min(step, steps or 0), 0, steps or 0, description="step")
-        self.step.add_class("linedu-step").layout.display = "none" if steps is None else None
+        steps = first["scene"].get("steps") or 0
+        self.step = widgets.IntSlider(min(step, steps), 0, steps, description="step")
+        self.step.add_class("linedu-step")
         self.viewer = Viewer(
             wiring={
                 "controls": [(control.widget.model_id, control.trait) for control in controls],

@@ -12,11 +12,11 @@ import traitlets
 
 from linedu.data.tables import Table, read_table
 from linedu.interaction.controls import Held
-from linedu.interaction.display import Display
+from linedu.interaction.display import Display, browser_code
 
 MOST_CLASSES = 50
 ENCODINGS = {
-    "detect": None,
+    "detect": "",
     "Western": "cp1252",
     "Polish, Czech": "cp1250",
     "Korean": "cp949",
@@ -27,32 +27,34 @@ ENCODINGS = {
 
 
 class Upload(anywidget.AnyWidget):
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
+    _esm, _css = browser_code("upload.js"), browser_code("picker.css")
     # Jupyter's websocket takes 10 MiB in one message, its envelope included.
     most_bytes = traitlets.Int(10_000_000).tag(sync=True)
 
 
 class TablePicker(Display):
-    """Give `.data` to an explorer as a control. It keeps its last good value through any failure."""
+    """Give `.data` to an explorer as a control. A failure leaves its last good value in place."""
 
     def __init__(self, path: str | Path, features: list[str], target: str) -> None:
         self.upload, self.data, self._filling = Upload(), Held(None), False
-        self.path = widgets.Text(
-            description="or a path", placeholder="then press Enter", continuous_update=False
-        )
+        self.path = widgets.Text(description="or a path", placeholder="my table.xlsx")
+        self.opener = widgets.Button(description="open", layout={"width": "auto"})
         self.encoding = widgets.Dropdown(description="letters", options=list(ENCODINGS.items()))
         self.features = widgets.SelectMultiple(description="features", rows=5)
         self.target = widgets.Dropdown(description="target")
         self.classes = [widgets.Dropdown(description=name) for name in ("class", "against")]
         self.status, self.preview, self.code = widgets.HTML(), widgets.HTML(), widgets.HTML()
-        self._open(path, Path(path).name, features, target)
+        self._open(path, str(path), features=features, target=target)
         menus = widgets.HBox([self.features, widgets.VBox([self.target, *self.classes])])
-        sources = widgets.HBox([self.upload, self.path, self.encoding])
+        sources = widgets.HBox([self.upload, self.path, self.opener, self.encoding])
         super().__init__([sources, self.preview, menus, self.status, self.code], "linedu-picker")
 
         self.upload.on_msg(lambda _, file, content: self._attempt(self._uploaded, content, **file))
-        self.path.observe(lambda _: self._attempt(self._typed), "value")
-        self.encoding.observe(lambda _: self._attempt(self._open, *self._source), "value")
+        self.path.on_msg(lambda *_: self.opener.click())  # its only message is the Enter key
+        self.opener.on_click(lambda _: self._attempt(self._typed))
+        self.encoding.observe(
+            lambda _: self._attempt(self._open, *self._source, self.encoding.value), "value"
+        )
         self.target.observe(lambda _: self._attempt(self._choose_target), "value")
         for menu in self.features, *self.classes:
             menu.observe(lambda _: self._attempt(self._choose), "value")
@@ -65,7 +67,7 @@ class TablePicker(Display):
             action(*arguments, **details)
         except (Exception, KeyboardInterrupt) as error:
             kept = "The pictures still show the last choice that worked."
-            self.status.value = f'<b class="linedu-failed">{escape(str(error))}</b> {kept}'
+            self.status.value = f"<b>{escape(str(error))}</b> {kept}"
         self._filling = False
 
     def _uploaded(self, content: list[memoryview], name: str, size: int) -> None:
@@ -79,14 +81,22 @@ class TablePicker(Display):
 
     def _typed(self) -> None:
         path = self.path.value.strip().strip("\"'")  # "Copy as path" adds quotes
-        self._open(path, path) if path else self._choose()
+        self._open(path, path)
 
-    def _open(self, source: Any, name: str, features: Iterable[str] = (), target: str = "") -> None:
-        table = read_table(source, name, encoding=self.encoding.value)
+    def _open(
+        self,
+        source: Any,
+        name: str,
+        encoding: str = "",
+        features: Iterable[str] = (),
+        target: str = "",
+    ) -> None:
+        table = read_table(source, name, encoding=encoding or None)
         numeric = [column for column in table.columns if table.is_numeric(column)]
         if not numeric:
             raise ValueError(f"{name} has no column of numbers to use as a feature.")
         self.table, self._source, self.preview.value = table, (source, name), _preview(table)
+        self.encoding.value = encoding
         self.target.options, self.features.options = table.columns, numeric
         self.target.value = target or _likely_target(table)
         self.features.value = tuple(features) or [c for c in numeric if c != self.target.value][:20]
@@ -104,7 +114,7 @@ class TablePicker(Display):
                 f" {MOST_CLASSES} classes, or with numbers."
             )
         if 2 < len(labels) <= MOST_CLASSES:
-            options = [("(predict the number)", None)] * numeric + [(str(c), c) for c in labels]
+            options = [("(predict the number)", "")] * numeric + [(str(c), c) for c in labels]
             for place, menu in enumerate(self.classes):
                 menu.options, menu.layout.display = options, None
                 menu.index = 0 if numeric else place
@@ -113,7 +123,7 @@ class TablePicker(Display):
     def _choose(self) -> None:
         chosen = {"features": list(self.features.value), "target": self.target.value}
         classes = tuple(menu.value for menu in self.classes)
-        if None not in classes:
+        if not {None, ""} & set(classes):
             chosen["classes"] = classes
         data = self.table.dataset(**chosen)
         if len(data.classes) not in (0, 2):
@@ -163,6 +173,6 @@ def _preview(table: Table) -> str:
         return "<tr>" + "".join(f"<{tag}>{escape(text[:40])}</{tag}>" for text in texts) + "</tr>"
 
     sheet = f", sheet {table.sheet}" if table.sheet else ""
-    title = escape(f"{table.name}{sheet}: {len(table):,} rows")
+    title = escape(f"{Path(table.name).name}{sheet}: {len(table):,} rows")
     rows = row(table.columns, "th") + "".join(row(texts, "td") for texts in table.head(4))
     return f"<table><caption>{title}</caption>{rows}</table>"

@@ -1,7 +1,7 @@
 """The axes, title and legend of a panel: the part that is slow to draw and seldom changes."""
 
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import matplotlib.style
 import numpy as np
@@ -75,14 +75,12 @@ class Frame(NamedTuple):
     def draw(self, renderer: RendererBase) -> Transform:
         """Draw the axes, and return their map from data to points."""
         with matplotlib.style.context(["default", AXES_STYLE]):
-            anywhere = {"low": 1, "high": 2}
-            axes = _axes(
-                self._replace(x=self.x._replace(**anywhere), y=self.y._replace(**anywhere))
-            )  # type: ignore[arg-type]
+            x, y = (axis._replace(low=1, high=2) for axis in (self.x, self.y))
+            axes = _axes(self._replace(x=x, y=y))
             axes.set_xlim(self.x.low, self.x.high)
             axes.set_ylim(self.y.low, self.y.high)
             axes.figure.draw(renderer)
-        return axes.transData.frozen()
+        return cast(Transform, axes.transData.frozen())
 
 
 def legend_columns(legend: tuple[tuple[str, Style], ...], width: int) -> int:
@@ -100,7 +98,7 @@ def _axes(frame: Frame) -> Axes:
     figure = Figure(figsize=(frame.width / 72, HEIGHT / 72), dpi=72, frameon=False)
     left, bottom, right, top = frame.box
     axes = figure.add_axes(
-        Bbox.from_extents(frame.box).transformed(figure.transFigure.inverted()).bounds
+        Bbox.from_extents(*frame.box).transformed(figure.transFigure.inverted()).bounds
     )
     middle = (left + right) / 2
     title = shortened(frame.title, (frame.width - 20) / (FONT_SIZE + 2))

@@ -34,7 +34,7 @@ class Proof:
         )
 
     def ball_panel(self, **options: Any) -> Panel:
-        """The data, w* with its margin, and which way w points. Three dimensions are seen side on."""
+        """The data, w* with its margin, and which way w points. In 3-D it is seen side on."""
         flat, side = self.run.X.shape[1] == 2, [0, -1]
         points, reach = self.run.X[:, side], Axis("", -1.12, 1.12)
 

@@ -38,5 +38,7 @@ def landscape(height: Callable[[Array], Array], x: Axis, y: Axis, levels: int = 
     for level in heights.min() + np.ptp(heights) * np.linspace(0.06, 0.97, levels) ** 2:
         for outline, starts in zip(*tracer.filled(-np.inf, level), strict=True):
             marks.append(area(outline[: starts[1]], BLUE, alpha=0.04))
-        marks += [line(contour, BLUE, width=1, alpha=0.5) for contour in tracer.lines(level)]
+        marks += [
+            line(np.asarray(contour), BLUE, width=1, alpha=0.5) for contour in tracer.lines(level)
+        ]
     return marks

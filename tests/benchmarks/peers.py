@@ -49,7 +49,8 @@ import bqplot as bq
 from contourpy import contour_generator
 left = {"x": bq.LinearScale(min=-2, max=2), "y": bq.LinearScale(min=-4, max=6)}
 right = {"x": bq.LinearScale(min=-2, max=4), "y": bq.LinearScale(min=-2, max=4)}
-fit, walk, tip = bq.Lines(x=ends, y=ends, scales=left), bq.Lines(scales=right), bq.Scatter(scales=right)
+fit = bq.Lines(x=ends, y=ends, scales=left)
+walk, tip = bq.Lines(scales=right), bq.Scatter(scales=right)
 tracer = contour_generator(w0, w1, heights)
 rings = [ring for level in np.linspace(0.3, 12, 8) for ring in tracer.lines(level)]
 contours = [bq.Lines(x=ring[:, 0], y=ring[:, 1], scales=right) for ring in rings]
@@ -70,9 +71,10 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 plot = go.FigureWidget(make_subplots(1, 2), layout={"height": 380})
 plot.add_scatter(x=x, y=data.y, mode="markers").add_scatter(x=ends, y=ends, mode="lines")
-plot.add_contour(x=w0[0], y=w1[:, 0], z=heights, contours_coloring="lines", showscale=False, row=1, col=2)
+plot.add_contour(x=w0[0], y=w1[:, 0], z=heights, contours_coloring="lines", row=1, col=2)
 plot.add_scatter(mode="lines", row=1, col=2).add_scatter(mode="markers", row=1, col=2)
-plot.update_layout(height=380, xaxis_range=(-2, 2), yaxis_range=(-4, 6), xaxis2_range=(-2, 4), yaxis2_range=(-2, 4))
+plot.update_layout(height=380, xaxis_range=(-2, 2), yaxis_range=(-4, 6))
+plot.update_layout(xaxis2_range=(-2, 4), yaxis2_range=(-2, 4))
 def show(path, line):
     with plot.batch_update():
         plot.data[1].y = line.tolist()

@@ -27,10 +27,12 @@ WATCH = """area => {
     window.listening = true;
     for (const kind of ["keydown", "pointermove", "pointerdown", "pointerup"]) {
         addEventListener(kind, event => {
-            if (kind === window.watch.input) window.watch.started = window.watch.inputAt = event.timeStamp;
+            const { watch } = window;
+            if (kind === watch.input) watch.started = watch.inputAt = event.timeStamp;
         }, true);
     }
-    document.addEventListener("load", event => event.target.tagName === "IMG" && window.watch.changed(), true);
+    const loaded = event => event.target.tagName === "IMG" && window.watch.changed();
+    document.addEventListener("load", loaded, true);
     const drawImage = CanvasRenderingContext2D.prototype.drawImage;
     CanvasRenderingContext2D.prototype.drawImage = function (...parts) {
         drawImage.apply(this, parts);
@@ -49,7 +51,9 @@ def timed(area, kind, actions):
         page.wait_for_timeout(pauses.uniform(*PAUSE))
         action()
         page.evaluate("""async () => {
-            for (let i = 0; i < 20 && watch.started !== null; i++) await new Promise(go => setTimeout(go, 50));
+            for (let i = 0; i < 20 && watch.started !== null; i++) {
+                await new Promise(go => setTimeout(go, 50));
+            }
         }""")
     page.wait_for_timeout(50)
     return median(page.evaluate("watch.times"))

@@ -49,7 +49,10 @@ def test_upload_failures_and_paths(run_in_lab, tmp_path):
     expect(tab.explorer(first).panels.first).to_contain_text("A sample: 600 of 220,000 rows")
 
     (tmp_path / "mine.csv").write_text("x,y\n0,1\n1,3\n2,5\n")
-    picker.get_by_role("textbox").fill(str(tmp_path / "mine.csv"))
+    picker.get_by_role("textbox").fill(f'"{tmp_path / "mine.csv"}"')
     picker.get_by_role("textbox").press("Enter")
     expect(picker).to_contain_text("Using 3 rows")
     expect(tab.explorer(first).caption).to_contain_text("1 + 2 × x")
+    (tmp_path / "mine.csv").write_text("x,y\n0,1\n1,4\n2,7\n")
+    picker.get_by_role("button", name="open").click()
+    expect(tab.explorer(first).caption).to_contain_text("1 + 3 × x")

@@ -153,6 +153,8 @@ def test_refusal_names_the_cause(fault):
     [
         ("cp1250", ("wzrost", "waga", "płeć"), ("kobieta", "mężczyzna")),
         ("cp949", ("길이", "너비", "품종"), ("배", "사과")),
+        ("cp949", ("키", "몸무게", "성별"), ("남", "여")),
+        ("cp949", ("a", "b", "종"), ("A", "B")),
         ("cp1252", ("durée", "coût", "résultat"), ("réussi", "échec")),
         ("utf-8", ("$µ$", "<b>", "종"), ("it's", "é")),
     ],

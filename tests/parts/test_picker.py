@@ -22,7 +22,6 @@ def test_two_of_several_classes_are_picked(picker):
 
 
 def test_the_code_shown_repeats_what_was_clicked(picker):
-    picker.path.value = f'"{PENGUINS_FILE}"'
     picker.target.value = "body_mass_g"
     picker.features.value = ["flipper_length_mm", "bill_depth_mm"]
     *lines, last = html.unescape(re.sub("</?pre>", "", picker.code.value)).splitlines()
@@ -45,5 +44,7 @@ def test_the_code_shown_repeats_what_was_clicked(picker):
 def test_only_a_choice_that_works_replaces_the_data(picker, control, value, words):
     before = picker.data.value
     getattr(picker, control).value = value
+    if control == "path":
+        picker.opener.click()
     assert (picker.data.value is before) == bool(words)
     assert (words or "Using 219 rows") in picker.status.value

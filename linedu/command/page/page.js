@@ -41,12 +41,11 @@ const element = (tag, textContent) => Object.assign(document.createElement(tag),
 /** Plain HTML in place of the widgets: a step slider that works, and the others' values. */
 function addControls(box, runs, chosen, slider) {
   box.append(copyOf("controls"));
-  const [row, input, readout, sampled, frozen] =
-    [".linedu-step", "input", ".widget-readout", ".sampled", ".frozen"].map((q) => box.querySelector(q));
+  const [input, readout, sampled, frozen] =
+    ["input", ".widget-readout", ".sampled", ".frozen"].map((q) => box.querySelector(q));
   const show = () => {
     const { scene, steps, controls } = runs[chosen.get("value")];
     Object.assign(input, slider.state);
-    row.hidden = typeof scene.steps !== "number";
     readout.textContent = input.ariaValueText = steps[input.value] ?? "";
     sampled.textContent = steps.length <= scene.steps
       ? `Sampled: this page holds ${steps.length - 1} of the run's ${scene.steps} steps.` : "";

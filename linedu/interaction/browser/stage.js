@@ -1,0 +1,114 @@
+// Puts the frames that Python draws on the page, and reports where the pointer is.
+
+function element(tag, parent, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+/** The picture and its caption, in a shadow root: a new frame restyles nothing outside it. */
+class Stage {
+  constructor(parent, css, touch) {
+    this.host = element("div", parent, { className: "linedu-stage", tabIndex: 0 });
+    const root = this.host.attachShadow({ mode: "open" });
+    element("style", root, { textContent: css });
+    this.row = element("div", root, { className: "linedu-panels", role: "img" });
+    this.words = element("div", root, { className: "linedu-words" });
+    this.summary = element("b", this.words);
+    this.caption = element("div", this.words, { ariaLive: "polite" });
+    this.notice = element("div", root, { className: "linedu-notice", role: "status" });
+    this.touch = touch;
+    // The caption may grow but never shrinks back, or the sliders would jump under the hand.
+    this.watcher = new ResizeObserver(([{ contentRect: { width, height } }]) => {
+      const keep = width === this.width;
+      this.width = width;
+      requestAnimationFrame(() => (this.words.style.minHeight = keep ? `${height}px` : ""));
+    });
+    this.watcher.observe(this.words);
+  }
+
+  show(scene, frame) {
+    if (scene !== this.scene) {
+      this.scene = scene;
+      this.summary.textContent = scene.summary;
+      this.summary.className = scene.failed ? "linedu-failed" : "";
+      if (scene.panels) this.arrange(scene.panels);
+      if (!scene.failed) this.host.parentNode.classList.toggle("linedu-still", scene.steps == null);
+      const titles = (scene.panels ?? []).map((panel) => panel.title);
+      this.row.ariaLabel = [...titles, scene.summary].join(". ");
+    }
+    if (frame !== this.frame) {
+      this.frame = frame;
+      if (frame) this.moving.forEach((group, i) => this.fill(group, frame.layers[i]));
+      this.caption.textContent = frame?.caption ?? "";
+    }
+    this.say("");
+  }
+
+  say(sentence) {
+    if (this.notice.textContent !== sentence) this.notice.textContent = sentence;
+    this.row.classList.toggle("linedu-stale", Boolean(sentence) || !this.scene?.panels);
+  }
+
+  fill(group, svg) {
+    if (group.drawn !== svg) group.innerHTML = group.drawn = svg;
+  }
+
+  arrange(panels) {
+    while (this.row.children.length > panels.length) this.row.lastChild.remove();
+    this.moving = panels.flatMap((panel, i) => {
+      const holder = this.row.children[i] ?? this.newPanel();
+      const [[width, height], [left, bottom, right, top]] = [panel.size, panel.box];
+      const box = [left, height - top, right - left, top - bottom];
+      holder.panel = panel;
+      holder.className = panel.handles.length ? "linedu-touchable" : "";
+      holder.style.cssText = `--width: ${width}; --height: ${height}`;
+      this.fill(holder, `<svg viewBox="0 0 ${width} ${height}" stroke-linejoin="round"><g></g>
+        <svg x="${box[0]}" y="${box[1]}" width="${box[2]}" height="${box[3]}" viewBox="${box}"
+        >${"<g></g>".repeat(panel.layers.length)}</svg></svg>`);
+      const [axes, { children: groups }] = holder.firstChild.children;
+      this.fill(axes, panel.axes);
+      panel.layers.forEach((svg, j) => svg !== null && this.fill(groups[j], svg));
+      return [...groups].filter((_, j) => panel.layers[j] === null);
+    });
+  }
+
+  newPanel() {
+    const holder = element("div", this.row);
+    const report = (kind) => (event) => {
+      const { handles, box, limits, size } = holder.panel;
+      if (kind === "down" && handles.length && !event.button) holder.held = true;
+      if (!holder.held) return;
+      if (kind === "down") holder.setPointerCapture(event.pointerId);
+      if (kind === "up") holder.held = false;
+      const toPanel = holder.firstChild.getScreenCTM().inverse();
+      const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPanel);
+      this.touch({ handles, box, limits }, [kind, x, size[1] - y]);
+    };
+    holder.onpointerdown = report("down");
+    holder.onpointermove = report("move");
+    holder.onpointerup = report("up");
+    holder.onpointercancel = () => (holder.held = false);
+    return holder;
+  }
+
+  /** Download the picture as a PNG. Outside the page, the colours are those of the light theme. */
+  async save() {
+    const holders = [...this.row.children];
+    const canvas = document.createElement("canvas");
+    canvas.width = 3 * holders.reduce((sum, { panel }) => sum + panel.size[0], 0);
+    canvas.height = 3 * holders[0].panel.size[1];
+    const pen = canvas.getContext("2d");
+    pen.fillStyle = "white";
+    pen.fillRect(0, 0, canvas.width, canvas.height);
+    for (const { firstChild, panel } of holders) {
+      const [svg, image] = [firstChild.cloneNode(true), new Image()];
+      svg.style.fontFamily = getComputedStyle(firstChild).fontFamily;
+      ["width", "height"].forEach((side, i) => svg.setAttribute(side, 3 * panel.size[i]));
+      image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
+      await image.decode();
+      pen.drawImage(image, 0, 0);
+      pen.translate(image.width, 0);
+    }
+    const link = { href: canvas.toDataURL(), download: "linedu.png" };
+    Object.assign(document.createElement("a"), link).click();
+  }
+}
