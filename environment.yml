@@ -13,6 +13,7 @@ dependencies:
   - ipywidgets>=7.7
   - jupyter_client>=8.6
   - jupyter_core>=5.7
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
   - latex2mathml>=3.77
   - matplotlib-base>=3.10

@@ -108,15 +108,18 @@ class Tab:
         }"""
         return self.page.evaluate(script, code)
 
-    def explorer(self, cell):
-        """The explorer in this cell, scrolled into view."""
+    def scrolled_to(self, cell, selector):
         self.page.evaluate("i => notebook.content.scrollToItem(i)", cell)
-        box = self.page.locator(f'.jp-Cell[data-windowed-list-index="{cell}"] .linedu').first
-        expect(box.locator(".linedu-words")).to_be_visible()
+        part = self.page.locator(f'.jp-Cell[data-windowed-list-index="{cell}"] {selector}').first
+        expect(part).to_be_visible()
         for _ in range(2):  # cells above may still be changing height
-            box.evaluate("box => box.scrollIntoView({block: 'center'})")
+            part.evaluate("part => part.scrollIntoView({block: 'center'})")
             self.page.wait_for_timeout(150)
-        return Shown(box)
+        return part
+
+    def explorer(self, cell):
+        """The explorer in this cell, in view."""
+        return Shown(self.scrolled_to(cell, ".linedu:has(.linedu-stage)"))
 
     def close(self):
         self.page.evaluate("notebook.sessionContext.shutdown()")

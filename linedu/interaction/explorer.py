@@ -27,6 +27,10 @@ class Viewer(anywidget.AnyWidget):
     wiring = traitlets.Dict().tag(sync=True)  # the controls' models, the presets, the first answer
     edition = traitlets.Int(0).tag(sync=True)  # rises when pictures already sent may be out of date
 
+    def close(self) -> None:
+        super().close()
+        self.wiring = {}
+
 
 class Explorer(Display):
     def __init__(
@@ -69,6 +73,10 @@ class Explorer(Display):
         """Draw afresh: the function may use something that has just been redefined."""
         self.projector.built.cache_clear()
         self.viewer.edition += 1
+
+    def close(self) -> None:
+        super().close()
+        self.projector.built.cache_clear()  # IPython's `Out` keeps the explorer itself
 
     def _preset(self, name: str, /, step: int = LAST, **values: Any) -> dict[str, Any]:
         if unknown := values.keys() - self.controls.keys():

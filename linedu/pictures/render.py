@@ -71,10 +71,11 @@ class Fragments(RendererSVG):
             align
         ]
         width, _, _ = self.get_text_width_height_descent(s, prop, ismath)
+        # A transform, even one that does nothing, makes the browser rebuild its layers.
+        turn = f'transform="rotate({-angle:g} {x:.1f} {y:.1f})" ' if angle else ""
         self.writer.flush()
         self.output.write(
-            f'<text transform="translate({x:.1f} {y:.1f}) rotate({-angle:g})" '
-            f'x="{share * width:.1f}" text-anchor="{anchor}" '
+            f'<text {turn}x="{x + share * width:.1f}" y="{y:.1f}" text-anchor="{anchor}" '
             f'font-size="{prop.get_size():g}" font-weight="{prop.get_weight()}" '
             f'style="fill: {to_hex(gc.get_rgb())}; stroke: {PAPER}; stroke-width: 3; '
             f'paint-order: stroke">{escape(s, quote=False).replace("#", "&#35;")}</text>'

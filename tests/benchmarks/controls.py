@@ -15,7 +15,7 @@ from statistics import median
 sys.path.append(str(Path(__file__).parents[1]))
 
 from lab import Shown, Tab, chromium, jupyterlab
-from lessons import NUMBERS, executed, explorer_cells, notebook_of, solved
+from lessons import NUMBERS, executed, explorer_cells, notebook_of, read, solved
 from peers import FIGURES, SETUP
 from stopwatch import dragging, jumps, key_presses, letting_go
 
@@ -23,24 +23,32 @@ from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
 
 PRESSES = 24
+SETTLING = 8000  # ms: a freshly opened JupyterLab is busy with itself for a while
+
+
+def figure_times(lab, figure, inside_a_lesson=False):
+    notebook, cell = (read("07"), 20) if inside_a_lesson else (notebook_of(), 0)
+    notebook.cells[cell:cell] = notebook_of(SETUP, figure).cells
+    tab = Tab(*lab, notebook)
+    tab.run()
+    tab.page.wait_for_timeout(SETTLING)
+    area = tab.scrolled_to(cell + 1, ".jp-OutputArea")
+    tab.page.wait_for_timeout(1000)
+    step, rate = (Shown(area).handle(label) for label in ("step", "rate"))
+    times = (
+        key_presses(area, step, PRESSES),
+        key_presses(area, rate, PRESSES),
+        jumps(area, rate, PRESSES),
+    )
+    tab.close()
+    return times
 
 
 def peers(lab):
-    times = {}
-    for name, figure in FIGURES.items():
-        tab = Tab(*lab, notebook_of(SETUP, figure))
-        tab.run()
-        area = tab.page.locator(".jp-OutputArea:has(.noUi-target)").first
-        area.scroll_into_view_if_needed()
-        tab.page.wait_for_timeout(3000)
-        area.evaluate("area => area.scrollIntoView({block: 'center'})")
-        step, rate = (Shown(area).handle(label) for label in ("step", "rate"))
-        times[name] = (
-            key_presses(area, step, PRESSES),
-            key_presses(area, rate, PRESSES),
-            jumps(area, rate, PRESSES),
-        )
-        tab.close()
+    """Print the table, and return bqplot's times."""
+    times = {name: figure_times(lab, figure) for name, figure in FIGURES.items()}
+    for name in "linedu", "bqplot":
+        times[f"{name}, inside a lesson"] = figure_times(lab, FIGURES[name], inside_a_lesson=True)
     print("| | step slider | rate slider | rate, jumping |\n|---|---|---|---|")
     for name, row in times.items():
         cells = (
@@ -63,6 +71,7 @@ def lesson(lab, number):
     first = time.perf_counter() - started
     tab.page.wait_for_function("window.ran")
     seconds = first, time.perf_counter() - started
+    tab.page.wait_for_timeout(SETTLING)
     with redirect_stdout(None):
         twins = executed(number)[1]  # they tell the benchmark where the points are
     for cell, twin in zip(cells, twins, strict=True):

@@ -56,6 +56,8 @@ class Viewer {
     for (const [source, event, listener] of this.listeners) source.off(event, listener);
     for (const timer of [this.idle, this.slow, this.toolbar.playing]) clearTimeout(timer);
     for (const watcher of [this.watcher, this.stage.watcher]) watcher.disconnect();
+    this.scenes.clear();
+    this.stage.clear();
   }
 
   get steps() {
@@ -227,11 +229,14 @@ class Viewer {
 }
 
 export default {
+  // JupyterLab holds on to closed widgets for as long as the kernel lives, so leave it little.
+  initialize: ({ model }) => () => delete model.get("wiring").first,
+
   async render({ model, el }) {
     const wiring = model.get("wiring");
     const find = (id) => model.widget_manager.get_model(id);
     const controls = await Promise.all(wiring.controls.map(async ([id, trait]) => [await find(id), trait]));
     const viewer = new Viewer(model, el, controls, await find(wiring.slider));
-    return () => viewer.close();
+    return () => (viewer.close(), el.replaceChildren());
   },
 };
