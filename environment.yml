@@ -10,7 +10,7 @@ dependencies:
   - contourpy>=1.2
   - ipykernel>=6.29
   - ipython>=8.20
-  - ipywidgets>=7.7
+  - ipywidgets>=8.1
   - jupyter_client>=8.6
   - jupyter_core>=5.7
   - jupyter_server>=2.14

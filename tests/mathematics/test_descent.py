@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.linear_model import LogisticRegression, SGDRegressor
+from sklearn.linear_model import SGDRegressor
+from statsmodels.api import Logit, add_constant
 
 from linedu import (
     cross_entropy,
@@ -38,9 +39,9 @@ def test_single_examples_match_scikit_learn(rate, kind):
 
 def test_cross_entropy_matches_logistic_regression():
     run = descend(MIXED.X, MIXED.y, loss=cross_entropy)
-    model = LogisticRegression(C=1e12, tol=1e-12, solver="newton-cg").fit(MIXED.X, MIXED.y)
+    model = Logit(MIXED.y > 0, add_constant(MIXED.X)).fit(disp=False)
     assert run.outcome == "converged"
-    np.testing.assert_allclose(run.w, np.append(model.intercept_, model.coef_), atol=1e-6)
+    np.testing.assert_allclose(run.w, model.params, atol=1e-6)
 
 
 @pytest.mark.parametrize("x_unit", [1e-100, 1e-9, 1, 1e9, 1e100])

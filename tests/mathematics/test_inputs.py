@@ -85,7 +85,7 @@ def test_the_callers_arrays_are_neither_changed_nor_frozen(bias):
         ([[1, 2], [3]], [0, 1], "rows of one length"),
         (["a", "b"], [0, 1], "X must hold real numbers"),
         ([1j, 2], [0, 1], "complex"),
-        (np.array(["2020-01-01", "NaT"], dtype="datetime64"), [0, 1], "datetime"),
+        (np.array(["2020-01-01", "NaT"], dtype="datetime64[D]"), [0, 1], "datetime"),
         ([10**400, 1], [0, 1], "too large"),
     ],
 )
