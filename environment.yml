@@ -26,7 +26,7 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.3
   - python-calamine>=0.6.1
-  - scipy>=1.15
+  - scipy>=1.16
   - traitlets>=5.14
   - pip
   - pip:

@@ -19,14 +19,13 @@ def least_squares(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Array:
     y /= y_unit
 
     # Centring and scaling first saves the digits that a large offset would cancel.
-    x_mean, y_mean = (_mean(X), _mean(y)) if bias else (np.zeros(X.shape[1]), 0.0)
-    X -= x_mean
+    x_mean, y_mean = (_centre(X), _centre(y)) if bias else (np.zeros(X.shape[1]), 0.0)
     spread = np.abs(X).max(axis=0)
     constant = spread <= ROUNDING
     spread[constant] = np.inf
     noise = ROUNDING * max(X.shape[1], 1 / spread.min())
     X /= spread
-    slopes, _, rank, _ = np.linalg.lstsq(X, y - y_mean, rcond=noise)
+    slopes, _, rank, _ = np.linalg.lstsq(X, y, rcond=noise)
     slopes /= spread
 
     if rank < X.shape[1]:
@@ -39,9 +38,13 @@ def least_squares(X: ArrayLike, y: ArrayLike, *, bias: bool = True) -> Array:
     return w
 
 
-def _mean(values: Array) -> Array:
-    """Exact for a constant column, however long."""
-    return values[0] + (values - values[0]).mean(axis=0)
+def _centre(values: Array) -> Array:
+    """Subtract the mean in place, and return it. Any offset goes first, with no rounding."""
+    offset = values[0].copy()
+    values -= offset
+    rest = values.mean(axis=0)
+    values -= rest
+    return offset + rest
 
 
 def _why_not_unique(constant: Array, too_few_rows: bool) -> str:

@@ -30,7 +30,7 @@ def bowl(X: Array, best: Array) -> list[Mark]:
 
 
 def landscape(height: Callable[[Array], Array], x: Axis, y: Axis, levels: int = 10) -> list[Mark]:
-    """Contours of any function of a stack of weights, darker where it is lower."""
+    """Contours of any function of a stack of weights, bluer where it is lower."""
     across, up = np.meshgrid(np.linspace(x.low, x.high, 41), np.linspace(y.low, y.high, 41))
     heights = np.reshape(height(np.column_stack([across.ravel(), up.ravel()])), across.shape)
     tracer = contour_generator(across, up, heights.astype(float), fill_type="OuterOffset")

@@ -12,10 +12,11 @@ def test_upload_failures_and_paths(run_in_lab, tmp_path):
     tab = run_in_lab(notebook)
     first = explorer_cells(notebook)[0]
     expect(tab.explorer(first).summary).to_contain_text("Not separable")
-    picker = tab.page.locator(".linedu-picker")
+    cell = next(i for i, cell in enumerate(notebook.cells) if "TablePicker(" in cell.source)
+    picker = tab.scrolled_to(cell, ".linedu-picker")
 
     def upload(name, content):
-        picker.scroll_into_view_if_needed()
+        tab.scrolled_to(cell, ".linedu-picker")
         picker.locator("input[type=file]").set_input_files(
             {"name": name, "mimeType": "text/csv", "buffer": content}
         )
@@ -49,10 +50,12 @@ def test_upload_failures_and_paths(run_in_lab, tmp_path):
     expect(tab.explorer(first).panels.first).to_contain_text("A sample: 600 of 220,000 rows")
 
     (tmp_path / "mine.csv").write_text("x,y\n0,1\n1,3\n2,5\n")
+    tab.scrolled_to(cell, ".linedu-picker")
     picker.get_by_role("textbox").fill(f'"{tmp_path / "mine.csv"}"')
     picker.get_by_role("textbox").press("Enter")
     expect(picker).to_contain_text("Using 3 rows")
     expect(tab.explorer(first).caption).to_contain_text("1 + 2 × x")
     (tmp_path / "mine.csv").write_text("x,y\n0,1\n1,4\n2,7\n")
+    tab.scrolled_to(cell, ".linedu-picker")
     picker.get_by_role("button", name="open").click()
     expect(tab.explorer(first).caption).to_contain_text("1 + 3 × x")

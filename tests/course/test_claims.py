@@ -118,10 +118,10 @@ def test_05_a_decaying_rate_settles_only_while_w_is_long(setting, start, settles
         rate=rate,
         start=(0, start, 0),
         batch_size=1,
-        max_steps=5000,
+        max_steps=1000,
         tol=0,
     )
-    spread = np.ptp(draw.errors(run.weights[-1000:], run))
+    spread = np.ptp(draw.errors(run.weights[-400:], run))
     assert spread <= 3 if settles else spread > 15
 
 

@@ -10,7 +10,7 @@ from lessons import NUMBERS, executed
 from linedu import Experiment, Points, Sketch
 from linedu.interaction.projector import Projector
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:Deprecated in traitlets")
 
 
 def seen(explorer, settings, touches=()):

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from linedu import least_squares
@@ -37,6 +37,7 @@ def test_no_bias():
     st.lists(st.tuples(st.integers(-99, 99), st.integers(-99, 99)), min_size=2, max_size=10),
     st.sampled_from([0, 1e6, 1e9, 1e13]),
 )
+@example([(0, 0), (0, 0), (1, 1)], 1e13)
 def test_a_line_is_exact_whatever_the_offset(points, offset):
     x, y = np.transpose(points)
     assume(len(set(x)) > 1)
