@@ -23,11 +23,11 @@ from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
 
 PRESSES = 24
-SETTLING = 8000  # ms: a freshly opened JupyterLab is busy with itself for a while
+SETTLING = 4000  # ms: a freshly opened JupyterLab is busy with itself for a while
 
 
 def figure_times(lab, figure, inside_a_lesson=False):
-    notebook, cell = (read("07"), 20) if inside_a_lesson else (notebook_of(), 0)
+    notebook, cell = (read("07"), 30) if inside_a_lesson else (notebook_of(), 0)
     notebook.cells[cell:cell] = notebook_of(SETUP, figure).cells
     tab = Tab(*lab, notebook)
     tab.run()
@@ -93,7 +93,7 @@ def explorer(shown, twin):
         yield (
             "step slider" if label == "step" else "other slider",
             label,
-            key_presses(shown.box, handle, PRESSES // 2),
+            key_presses(shown.box, handle, PRESSES // 3),
         )
         near, far = handle.bounding_box(), slider.locator(".noUi-target").bounding_box()
         start = near["x"] + near["width"] / 2, near["y"] + near["height"] / 2
@@ -116,7 +116,7 @@ def explorer(shown, twin):
                 else (0.7 * left + 0.3 * right, (bottom + top) / 2)
             )
             x, y = shown.pixel(*map(float, at), place)
-            yield "drag", panel["title"], dragging(shown.box, (x, y), PRESSES // 2)
+            yield "drag", panel["title"], dragging(shown.box, (x, y), PRESSES // 3)
             start_over()
             yield "letting go", panel["title"], letting_go(shown.box, (x, y), (x + 60, y - 40))
             start_over()
