@@ -1,5 +1,6 @@
 """Running a cell frees the widgets that it made last time, and refreshes every other explorer."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from IPython import get_ipython
@@ -11,11 +12,15 @@ _running: str | None = None
 
 
 def belongs_to_this_cell(widget: Widget) -> None:
-    """Claim a widget and its parts: closing a box alone would leave them alive."""
-    _claims.setdefault(_running, []).append(widget)
-    parts = [getattr(widget, name, None) for name in ("layout", "style")]
-    for part in filter(None, [*getattr(widget, "children", ()), *parts]):
-        belongs_to_this_cell(part)
+    _claims.setdefault(_running, []).extend(parts_of(widget))
+
+
+def parts_of(widget: Widget) -> Iterator[Widget]:
+    """A widget and all that is in it: closing a box alone would leave its contents alive."""
+    yield widget
+    looks = [getattr(widget, name, None) for name in ("layout", "style")]
+    for part in filter(None, [*getattr(widget, "children", ()), *looks]):
+        yield from parts_of(part)
 
 
 def _before_cell(info: Any) -> None:

@@ -1,6 +1,7 @@
 """`explore`: a function that returns a Scene, with a control for each of its arguments."""
 
 import inspect
+import sys
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Mapping
@@ -12,24 +13,24 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
+from linedu.interaction.cells import parts_of
 from linedu.interaction.controls import Control
 from linedu.interaction.display import Display, browser_code
 from linedu.interaction.projector import DRAWING, Projector
 from linedu.pictures import render
 from linedu.pictures.scene import Scene
 
-SCRIPT, STYLE = browser_code("stage.js", "toolbar.js", "viewer.js"), browser_code("viewer.css")
+SCRIPT = browser_code("stage.js", "toolbar.js", "widgets.js", "viewer.js")
+STYLE = browser_code("viewer.css")
 LAST = 10**9  # as a step: wherever the run ends
 
 
 class Viewer(anywidget.AnyWidget):
-    _esm, _css = SCRIPT, STYLE
+    _esm, _css = browser_code("loader.js"), STYLE
+    script = traitlets.Unicode(SCRIPT).tag(sync=True)
     wiring = traitlets.Dict().tag(sync=True)  # the controls' models, the presets, the first answer
     edition = traitlets.Int(0).tag(sync=True)  # rises when pictures already sent may be out of date
-
-    def close(self) -> None:
-        super().close()
-        self.wiring = {}
+    parts = traitlets.List[str]().tag(sync=True)  # every model of the explorer
 
 
 class Explorer(Display):
@@ -59,6 +60,7 @@ class Explorer(Display):
         )
         self.viewer.on_msg(self._reply)
         super().__init__([self.viewer, self.step, *self.controls.values()], "linedu")
+        self.viewer.parts = [part.model_id for part in parts_of(self)]
 
     @property
     def settings(self) -> list[Any]:
@@ -76,7 +78,10 @@ class Explorer(Display):
 
     def close(self) -> None:
         super().close()
-        self.projector.built.cache_clear()  # IPython's `Out` keeps the explorer itself
+        # IPython's `Out` keeps every result for ever, so leave it an empty box.
+        self.children = ()
+        for name in "projector", "controls", "presets", "step", "viewer":
+            vars(self).pop(name, None)
 
     def _preset(self, name: str, /, step: int = LAST, **values: Any) -> dict[str, Any]:
         if unknown := values.keys() - self.controls.keys():
@@ -106,7 +111,8 @@ class Explorer(Display):
                 warnings.catch_warnings(action="error", category=UserWarning),
             ):
                 picture = render.png(self.scene, min(self.step.value, scene["steps"] or 0))
-                bundle["image/png"] = b64encode(picture).decode()
+                # IPython keeps every output too. A cell that is run again can share the last one's.
+                bundle["image/png"] = sys.intern(b64encode(picture).decode())
         return bundle
 
 

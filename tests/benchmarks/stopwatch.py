@@ -25,7 +25,7 @@ WATCH = """area => {
     watch.changed = changed;
     if (window.listening) return;
     window.listening = true;
-    for (const kind of ["keydown", "pointermove", "pointerdown", "pointerup"]) {
+    for (const kind of ["keydown", "pointerrawupdate", "pointerdown", "pointerup"]) {
         addEventListener(kind, event => {
             const { watch } = window;
             if (kind === watch.input) watch.started = watch.inputAt = event.timeStamp;
@@ -93,7 +93,7 @@ def dragging(area, start, count):
     mouse.move(*start)
     mouse.down()
     places = [(start[0] + 7 * i, start[1] + 5 * i - 0.3 * i * i) for i in range(1, count + 1)]
-    time = timed(area, "pointermove", [lambda place=place: mouse.move(*place) for place in places])
+    time = timed(area, "pointerrawupdate", [lambda place=place: mouse.move(*place) for place in places])
     mouse.up()
     return time
 

@@ -90,7 +90,8 @@ class Stage {
       this.touch({ handles, box, limits }, [kind, x, size[1] - y]);
     };
     holder.onpointerdown = report("down");
-    holder.onpointermove = report("move");
+    // A plain pointermove is held back until the next frame, by when Python could have answered.
+    holder["onpointerrawupdate" in holder ? "onpointerrawupdate" : "onpointermove"] = report("move");
     holder.onpointerup = report("up");
     holder.onpointercancel = () => (holder.held = false);
     return holder;

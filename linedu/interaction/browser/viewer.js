@@ -1,4 +1,4 @@
-// Decides what to show, and what to ask Python for. Python joins stage.js and toolbar.js to this.
+// Decides what to show, and what to ask Python for. Python joins the other scripts to this.
 //
 // The picture is a function of (the controls' settings, the step). Answers are filed under exactly
 // that, so a frame of one run can never appear in another.
@@ -8,15 +8,6 @@ const KEPT_SCENES = 24;
 const NEARBY_FRAMES = 200; // fetched on each side of the step; twice as far off, they are dropped
 const keyOf = (settings) =>
   JSON.stringify(settings.map((at) => (typeof at === "number" ? +at.toPrecision(9) : at)));
-
-/** Sending throws once the kernel is gone. No answer comes, and the stage then says so. */
-function tell(send) {
-  try {
-    send();
-  } catch (error) {
-    console.debug(error);
-  }
-}
 
 class Viewer {
   scenes = new Map();
@@ -132,7 +123,7 @@ class Viewer {
     for (const [widget, values] of changes) {
       if (Object.entries(values).every(([trait, value]) => widget.get(trait) === value)) continue;
       widget.set(values);
-      tell(() => widget.save_changes());
+      widget.save_changes();
     }
     this.quiet = false;
   }
@@ -229,8 +220,15 @@ class Viewer {
 }
 
 export default {
-  // JupyterLab holds on to closed widgets for as long as the kernel lives, so leave it little.
-  initialize: ({ model }) => () => delete model.get("wiring").first,
+  initialize({ model }) {
+    const { controls, slider } = model.get("wiring");
+    const find = (id) => model.widget_manager.get_model(id);
+    for (const [id, trait] of controls) find(id).then((control) => syncAtRest(control, trait));
+    find(slider).then((step) => syncAtRest(step, "max", "value"));
+    const free = () => model.get("parts").forEach((id) => find(id).then(freeOnClose));
+    model.on("change:parts", free);
+    free();
+  },
 
   async render({ model, el }) {
     const wiring = model.get("wiring");
