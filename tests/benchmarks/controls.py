@@ -23,13 +23,20 @@ from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
 
 PRESSES = 24
-SETTLING = 4000  # ms: a freshly opened JupyterLab is busy with itself for a while
+SETTLING = 2000  # ms
+
+
+def opened(lab, notebook):
+    """Run a notebook before it is all drawn, and JupyterLab 4.7 polls for 1,000 frames."""
+    tab = Tab(*lab, notebook)
+    tab.page.wait_for_timeout(SETTLING)
+    return tab
 
 
 def figure_times(lab, figure, inside_a_lesson=False):
     notebook, cell = (read("07"), 30) if inside_a_lesson else (notebook_of(), 0)
     notebook.cells[cell:cell] = notebook_of(SETUP, figure).cells
-    tab = Tab(*lab, notebook)
+    tab = opened(lab, notebook)
     tab.run()
     tab.page.wait_for_timeout(SETTLING)
     area = tab.scrolled_to(cell + 1, ".jp-OutputArea")
@@ -62,7 +69,7 @@ def lesson(lab, number):
     """Seconds to the first and the last explorer, and a (kind, name, ms) for each control."""
     notebook, rows = solved(number), []
     cells = explorer_cells(notebook)
-    tab = Tab(*lab, notebook)
+    tab = opened(lab, notebook)
     started = time.perf_counter()
     tab.page.evaluate(
         "void jupyterapp.commands.execute('notebook:run-all-cells').then(() => (window.ran = true))"
