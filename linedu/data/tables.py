@@ -1,24 +1,22 @@
-"""Your own data: find the table in a file, and make a dataset of the columns you choose."""
+"""Your own data: a table, and a dataset of the columns that you choose from it."""
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from statistics import median_high, mode
 from typing import Any
 
 import numpy as np
 
-from linedu.data import files
-from linedu.data.columns import LOOKS_NUMERIC, MISSING, Column, key, tidy
+from linedu.data import delimited, files, workbooks
+from linedu.data.columns import Column, key, tidy
 from linedu.data.dataset import Dataset
+from linedu.data.layout import body, distinct_names, find_header, some
 from linedu.mathematics.inputs import Array
 
-YEAR = re.compile(r"(19|20)\d\d")
 SUMMARY = re.compile(r"((grand|sub)?totals?|sum|mean|average|razem|suma|średnia|합계|총계|평균):?")
 
 
@@ -46,12 +44,12 @@ def read_table(
     name = name or (Path(source).name if isinstance(source, str | Path) else "the upload")
     try:
         data = files.contents(source)
-        if data.startswith(files.WORKBOOK_STARTS):
-            rows, sheet = files.sheet_rows(data, sheet)
+        if data.startswith(workbooks.STARTS):
+            rows, sheet = workbooks.sheet_rows(data, sheet)
             return Table(rows, name, sheet=sheet)
         if not data:
             raise ValueError("the file is empty.")
-        rows, delimiter = files.text_rows(data, encoding)
+        rows, delimiter = delimited.text_rows(data, encoding)
         return Table(rows, name, delimiter=delimiter)
     except (UnicodeError, csv.Error) as error:
         raise ValueError(f"{name}: this is not a readable table ({error}). {files.MEND}") from None
@@ -68,13 +66,13 @@ class Table:
         self.name, self.sheet, self._delimiter = name, sheet, delimiter
         rows = (row for row in rows if "".join(row[1]).strip())
         top = list(islice(rows, files.TOP_ROWS))
-        start = _find_header(top)
+        start = find_header(top)
         self._header_line, header = top[start]
-        lines, cells = _body(header, top[start + 1 :], rows)
+        lines, cells = body(header, top[start + 1 :], rows)
         self._lines = np.array(lines)
         self._columns = {
             title: Column(title, cells[place :: len(header)], self._lines)
-            for place, title in enumerate(_distinct_names(header))
+            for place, title in enumerate(distinct_names(header))
             if tidy(header[place]) or any(map(str.strip, cells[place :: len(header)]))
         }
         self.columns = tuple(self._columns)
@@ -138,7 +136,7 @@ class Table:
     def _column(self, name: str) -> Column:
         alike = [title for title in self.columns if key(title) == key(str(name))]
         if name not in self._columns and len(alike) != 1:
-            names = f"The names in row {self._header_line} are {_some(self.columns)}."
+            names = f"The names in row {self._header_line} are {some(self.columns)}."
             raise ValueError(f"{self.name} has no column {name!r}. {names}")
         return self._columns[name if name in self._columns else alike[0]]
 
@@ -167,12 +165,12 @@ class Table:
         by_key = {key(str(label)): label for label in labels}
         chosen = set()
         for wish in [classes] if isinstance(classes, str) else classes:
-            label = by_key.get(key(files.as_text(wish)))
+            label = by_key.get(key(workbooks.as_text(wish)))
             if label is None:
-                raise ValueError(f"column {target!r} has no class {wish!r}, only {_some(labels)}.")
+                raise ValueError(f"column {target!r} has no class {wish!r}, only {some(labels)}.")
             chosen.add(label)
         if len(chosen) != 2:
-            raise ValueError(f"classes must be two different ones of {_some(labels)}.")
+            raise ValueError(f"classes must be two different ones of {some(labels)}.")
         return tuple(sorted(chosen))
 
     def _refuse_totals(self, rows: Array, values: Array) -> None:
@@ -191,67 +189,6 @@ class Table:
             raise ValueError(f"row {line} holds the totals of the rows above it. Delete that row.")
 
 
-def _find_header(top: list[files.Row]) -> int:
-    """Of the rows above the data, the one with the most names. The others are titles."""
-    filled = [[*filter(None, map(tidy, cells))] for _, cells in top]
-    width = median_high([len(cells) for cells in filled if len(cells) > 1] or [0])
-    if width == 0:
-        raise ValueError("found no table. Put commas, semicolons or tabs between its columns.")
-    wide = [place for place, cells in enumerate(filled) if len(cells) > max(1, width / 2)]
-    numbers = {place: [*filter(LOOKS_NUMERIC.fullmatch, filled[place])] for place in wide}
-    # Years do not count as data here, because they may well name columns.
-    data = [place for place in wide if not all(map(YEAR.fullmatch, numbers[place]))]
-    if not data:
-        return wide[0]
-    first = next((place for place in data if len(filled[place]) >= width), data[0])
-    above = [place for place in wide if place < first and place not in data]
-    if not above:
-        raise ValueError(
-            f"row {top[first][0]} holds numbers ({_some(numbers[first])}), and no row above it "
-            f"names all {width} columns. Give each column a name with a letter in it."
-        )
-
-    def names(place: int) -> tuple[int, int]:
-        cells = {cell.lower() for cell in filled[place]} - MISSING
-        return len(cells - {*numbers[place]}), len(cells)  # words count for more than years
-
-    return max(reversed(above), key=names)  # in a tie, the row nearest to the data
-
-
-def _body(
-    header: list[str], top: list[files.Row], rest: Iterator[files.Row]
-) -> tuple[list[int], list[str]]:
-    """Each row's number, and all the cells in reading order."""
-    if not top:
-        raise ValueError("there are column names, but no rows of data below them.")
-    width, usual = len(header), mode(len(row) for _, row in top)
-    files.check_size(1, width)
-    lines, cells = [], []
-    for line, row in chain(top, rest):
-        # Empty cells at the ends are harmless if rows usually have them. In one row alone,
-        # a cell too many or too few may have moved its neighbours into the wrong columns.
-        if len(row) != width:
-            if len(row) != usual or "".join(row[width:] + header[usual:]).strip():
-                raise ValueError(
-                    f"row {line} has {len(row)} cells ({_some(row)}), but the row of names has "
-                    f"{width}. Give it one for each column, or delete it if it is a note."
-                )
-            row = (row + [""] * width)[:width]
-        lines.append(line)
-        cells += row
-    return lines, cells
-
-
-def _distinct_names(header: list[str]) -> list[str]:
-    """A column with no name, or with a shared one, is told apart by its place."""
-    names = [*map(tidy, header)]
-    uses = Counter(names)
-    return [
-        name if name and uses[name] == 1 else f"{name} [column {place}]".strip()
-        for place, name in enumerate(names, start=1)
-    ]
-
-
 def _missing(y: Array) -> Array:
     return np.isnan(y) if y.dtype == float else y == ""
 
@@ -259,7 +196,3 @@ def _missing(y: Array) -> Array:
 def _distinct(y: Array) -> tuple[Any, ...]:
     values = np.unique(y[~_missing(y)]).tolist()
     return tuple(int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
-
-
-def _some(values: Sequence[Any]) -> str:
-    return ", ".join(repr(value)[:60] for value in values[:20]) + (", …" if values[20:] else "")

@@ -260,7 +260,7 @@ def test_choosing_a_sheet():
 
 def test_paths_and_byte_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 20_000)
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100_000)
+    monkeypatch.setattr("linedu.data.workbooks.MAX_UNPACKED_BYTES", 100_000)
     (tmp_path / "big.csv").write_text(CLEAN * 1000)
     for source, message in [
         (tmp_path, "a folder"),
