@@ -77,8 +77,8 @@ EXERCISES = [
         ),
         {
             "Those are the last weights, not the best.": lambda W, X, y: W[-1],
-            "Those are the worst weights: min, not max.": lambda W, X, y: max(
-                W, key=lambda w: count_errors(w, X, y)
+            "Those are the worst weights: min, not max.": (
+                lambda W, X, y: max(W, key=lambda w: count_errors(w, X, y))
             ),
             LESS_THAN: lambda W, X, y: min(W, key=lambda w: np.sum(y * (X @ w) < 0)),
             "On a tie, keep what is already in the pocket.": lambda W, X, y: pocket(W[::-1], X, y),
@@ -120,11 +120,11 @@ EXERCISES = [
         {
             "That is the share that is wrong.": lambda w, X, y: 1 - accuracy(w, X, y),
             SUM_FOR_MEAN: lambda w, X, y: len(y) * accuracy(w, X, y),
-            "A score of exactly 0 is not right: use >, not ≥.": lambda w, X, y: np.mean(
-                y * (X @ w) >= 0
+            "A score of exactly 0 is not right: use >, not ≥.": (
+                lambda w, X, y: np.mean(y * (X @ w) >= 0)
             ),
-            "That compares 0/1 predictions with ±1 labels.": lambda w, X, y: np.mean(
-                (X @ w > 0) == y
+            "That compares 0/1 predictions with ±1 labels.": (
+                lambda w, X, y: np.mean((X @ w > 0) == y)
             ),
         },
     ),
@@ -134,11 +134,11 @@ EXERCISES = [
             ([[5, 1], [7, 3]], [[0, 2], [2, 6]]), ([[1, 0, 4]], [[3, 1, 0], [0, 5, 2], [6, 0, 1]])
         ),
         {
-            "That is the held-out rows' own mean: a leak.": lambda held_out, training: centred(
-                held_out, held_out
+            "That is the held-out rows' own mean: a leak.": (
+                lambda held_out, training: centred(held_out, held_out)
             ),
-            "The held-out rows are in your mean: a leak.": lambda held_out, training: centred(
-                held_out, np.vstack([held_out, training])
+            "The held-out rows are in your mean: a leak.": (
+                lambda held_out, training: centred(held_out, np.vstack([held_out, training]))
             ),
             "Each pixel needs its own mean: pass axis=0.": (
                 lambda held_out, training: held_out - training.mean()

@@ -63,8 +63,8 @@ EXERCISES = [
             ),
             "The square is missing, so errors cancel.": lambda a, b, x, y: np.sum(y - a - b * x),
             "The bias w₀ is missing.": lambda a, b, x, y: summed_loss(0, b, x, y),
-            "A sign is flipped: subtract the whole of w₀ + w₁x.": lambda a, b, x, y: summed_loss(
-                a, -b, x, y
+            "A sign is flipped: subtract the whole of w₀ + w₁x.": (
+                lambda a, b, x, y: summed_loss(a, -b, x, y)
             ),
         },
     ),
@@ -73,10 +73,9 @@ EXERCISES = [
         cases(([1, 2], [5, 7]), ([0, 1, 3], Y), ([2, 4, 5, 9], WIDE[1])),
         {
             "The order is swapped: return w₀ first.": lambda x, y: fit_line(x, y)[::-1],
-            "The bias is missing: this line passes through the origin.": lambda x, y: [
-                0,
-                x @ y / (x @ x),
-            ],
+            "The bias is missing: this line passes through the origin.": (
+                lambda x, y: [0, x @ y / (x @ x)]
+            ),
             "w₀ needs dividing by N.": lambda x, y: fit_line(x, y) * [len(x), 1],
             "The denominator's sign is flipped: NΣx² comes first.": (
                 lambda x, y: [2 * y.mean(), 0] - fit_line(x, y)
@@ -103,8 +102,8 @@ EXERCISES = [
         ),
         {
             IN_TURN: one_after_the_other,
-            "The sign is flipped: this walks uphill.": lambda a, b, x, y, rate: descent_step(
-                a, b, x, y, -rate
+            "The sign is flipped: this walks uphill.": (
+                lambda a, b, x, y, rate: descent_step(a, b, x, y, -rate)
             ),
             SUM_FOR_MEAN: lambda a, b, x, y, rate: descent_step(a, b, x, y, len(x) * rate),
             FACTOR_TWO: lambda a, b, x, y, rate: descent_step(a, b, x, y, 2 * rate),
@@ -122,8 +121,8 @@ EXERCISES = [
             ([0.5, 1, -2], *WIDE, np.array([3, 0, 1])),
         ),
         {
-            "That is the full gradient: use only the given rows.": lambda w, X, y, rows: gradient(
-                w, X, y
+            "That is the full gradient: use only the given rows.": (
+                lambda w, X, y, rows: gradient(w, X, y)
             ),
             "Divide by the size of the batch, not of the data.": (
                 lambda w, X, y, rows: batch_gradient(w, X, y, rows) * len(rows) / len(y)
@@ -147,14 +146,14 @@ EXERCISES = [
         own_units,
         cases(([1, 6], [10], [2]), ([-2, 1, 3], [4, -1], [0.5, 6])),
         {
-            "The bias must change too: it absorbs the means.": lambda w, mean, deviation: own_units(
-                w, 0 * mean, deviation
+            "The bias must change too: it absorbs the means.": (
+                lambda w, mean, deviation: own_units(w, 0 * mean, deviation)
             ),
-            "The sign of the bias's correction is flipped.": lambda w, mean, deviation: own_units(
-                w, -mean, deviation
+            "The sign of the bias's correction is flipped.": (
+                lambda w, mean, deviation: own_units(w, -mean, deviation)
             ),
-            "Divide by the deviation. Do not multiply.": lambda w, mean, deviation: own_units(
-                w, mean, 1 / deviation
+            "Divide by the deviation. Do not multiply.": (
+                lambda w, mean, deviation: own_units(w, mean, 1 / deviation)
             ),
         },
     ),

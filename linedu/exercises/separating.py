@@ -189,8 +189,8 @@ EXERCISES = [
         {
             NO_LENGTH: lambda W, X, y: max(W, key=lambda w: min(y * (X @ w))),
             "That is the narrowest.": lambda W, X, y: min(W, key=partial(margin_of, X=X, y=y)),
-            "That is its row number. Return the row itself.": lambda W, X, y: np.argmax(
-                [margin_of(w, X, y) for w in W]
+            "That is its row number. Return the row itself.": (
+                lambda W, X, y: np.argmax([margin_of(w, X, y) for w in W])
             ),
         },
     ),
