@@ -5,12 +5,12 @@ from linedu.data.dataset import Dataset, labelled
 from linedu.data.tables import load, read_table
 from linedu.exercises import check
 from linedu.exercises.exercise import Exercise
-from linedu.interaction.controls import menu, notches, rate_slider, slider
 from linedu.interaction.experiment import Experiment
 from linedu.interaction.explorer import explore
 from linedu.interaction.picker import TablePicker
 from linedu.interaction.points import Points, Sketch
 from linedu.interaction.setup_check import check_setup
+from linedu.interaction.sliders import menu, notches, rate_slider, slider
 from linedu.interaction.source import source
 from linedu.mathematics.descent import descend
 from linedu.mathematics.inputs import with_ones

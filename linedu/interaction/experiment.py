@@ -6,8 +6,9 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from linedu.interaction.controls import Control, Held
+from linedu.interaction.controls import Control
 from linedu.interaction.failures import explained
+from linedu.interaction.held import Held
 
 
 class Experiment(Held):

@@ -20,7 +20,7 @@ from linedu.interaction.projector import DRAWING, Projector
 from linedu.pictures import render
 from linedu.pictures.scene import Scene
 
-SCRIPT = browser_code("stage.js", "toolbar.js", "widgets.js", "viewer.js")
+SCRIPT = browser_code("stage.js", "toolbar.js", "widgets.js", "archive.js", "viewer.js")
 STYLE = browser_code("viewer.css")
 LAST = 10**9  # as a step: wherever the run ends
 
@@ -81,7 +81,7 @@ class Explorer(Display):
         # IPython's `Out` keeps every result for ever, so leave it an empty box.
         self.children = ()
         for name in "projector", "controls", "presets", "step", "viewer":
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
 
     def _preset(self, name: str, /, step: int = LAST, **values: Any) -> dict[str, Any]:
         if unknown := values.keys() - self.controls.keys():
@@ -93,14 +93,15 @@ class Explorer(Display):
         return {"name": name, "settings": settings, "step": step}
 
     def _reply(self, viewer: Viewer, request: dict[str, Any], buffers: Any) -> None:
-        edition = viewer.edition
-        viewer.send(
-            {"id": request.pop("id"), "edition": edition, **self.projector.answer(**request)}
-        )
+        envelope = {"id": request.pop("id"), "edition": viewer.edition}
+        viewer.send(envelope | self.projector.answer(**request))
 
     def snapshot(self) -> dict[str, Any]:
         """A picture, and the result in words."""
-        scene = self.projector.answer(self.settings, [])["scene"]
+        answer = self.viewer.wiring["first"]
+        if self.viewer.edition or answer["settings"] != self.settings:
+            answer = self.projector.answer(self.settings, [])
+        scene = answer["scene"]
         bundle = {"text/plain": scene["summary"]}
         if scene.get("panels"):
             # matplotlib warns of letters that its font lacks. No picture is better than boxes.

@@ -11,8 +11,8 @@ import ipywidgets as widgets
 import traitlets
 
 from linedu.data.tables import Table, read_table
-from linedu.interaction.controls import Held
 from linedu.interaction.display import Display, browser_code
+from linedu.interaction.held import Held
 
 MOST_CLASSES = 50
 ENCODINGS = {
@@ -137,25 +137,22 @@ class TablePicker(Display):
             f" {data.left_out:,}."
         )
         chosen |= {"encoding": self.encoding.value} if self.encoding.value else {}
-        arguments = "".join(f"    {name}={value!r},\n" for name, value in chosen.items())
-        self.code.value = (
-            f"<pre>{escape(_CODE.format(self._source[1], arguments, _fit(data.classes)))}</pre>"
-        )
+        self.code.value = _as_code(self._source[1], chosen, bool(data.classes))
 
     def snapshot(self) -> dict[str, Any]:
         return {"text/plain": repr(self.data.value)}
 
 
-_CODE = """import linedu
+def _as_code(path: str, chosen: dict[str, Any], classifies: bool) -> str:
+    loss = "cross_entropy" if classifies else "squared_error"
+    arguments = "".join(f"    {name}={value!r},\n" for name, value in chosen.items())
+    code = f"""import linedu
 data = linedu.load(
-    {!r},
-{})
-run = linedu.descend(data.standardised().X, data.y, loss=linedu.{}, max_steps=200, tol=0)
+    {path!r},
+{arguments})
+run = linedu.descend(data.standardised().X, data.y, loss=linedu.{loss}, max_steps=200, tol=0)
 data.in_own_units(run.w)"""
-
-
-def _fit(classes: tuple[Any, ...]) -> str:
-    return "cross_entropy" if classes else "squared_error"
+    return f"<pre>{escape(code)}</pre>"
 
 
 def _likely_target(table: Table) -> str:

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from linedu.data.dataset import Dataset
-from linedu.interaction.controls import Held, Pointer
+from linedu.interaction.held import Held, Pointer
 from linedu.mathematics.inputs import Array
 from linedu.pictures.planes import data_axes
 

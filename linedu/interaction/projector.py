@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from linedu.interaction.controls import Control, Held, Pointer
+from linedu.interaction.controls import Control
 from linedu.interaction.failures import explained, time_limit
+from linedu.interaction.held import Held, Pointer
 from linedu.pictures import render
 from linedu.pictures.scene import Scene
 
@@ -53,10 +54,8 @@ class Projector:
                 waiting = "This explorer runs your function. Write it above and run its cell."
                 return {"settings": settings, "scene": {"summary": waiting, "waiting": True}}
             except (Exception, KeyboardInterrupt) as error:
-                return {
-                    "settings": settings,
-                    "scene": {"summary": explained(error), "failed": True},
-                }
+                failure = {"summary": explained(error), "failed": True}
+                return {"settings": settings, "scene": failure}
 
     def _build(self, settings: tuple[Any, ...]) -> tuple[Scene, float]:
         started = perf_counter()

@@ -159,3 +159,17 @@ def test_every_explorer_of_the_course_draws_and_fits_a_small_screen(run_in_lab, 
         assert shown.box.bounding_box()["height"] < 620  # what JupyterLab leaves of 768 pixels
         assert shown.box.evaluate("box => box.scrollWidth <= box.clientWidth")
     assert tab.page.locator("mjx-merror, .jp-RenderedText[data-mime-type$=stderr]").count() == 0
+
+
+def test_scrubbing_prepared_frames_sends_the_kernel_nothing(tab, shown):
+    shown.handle("step").focus()
+    tab.page.wait_for_timeout(1500)
+    script = """handle => {
+        let sent = 0;
+        const { kernel } = notebook.sessionContext.session;
+        kernel.anyMessage.connect((_, { direction }) => (sent += direction === "send"));
+        const press = () => handle.dispatchEvent(new KeyboardEvent("keydown", { key: "End" }));
+        return new Promise(done => (press(), setTimeout(() => done(sent), 100)));
+    }"""
+    assert shown.handle("step").evaluate(script) == 0
+    expect(shown.caption).to_contain_text("is clean")

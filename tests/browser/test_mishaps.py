@@ -20,6 +20,8 @@ def test_reloading_the_page(tab, shown):
     raise_the_rate(shown)
     shown.press("end")
     expect(shown.summary).to_contain_text("rate=60")
+    tab.page.wait_for_timeout(1000)  # Python hears of the controls once the hand rests
+    assert tab.python("print(shown.controls['rate'].value, shown.step.value)") == "60 7"
     tab.command("docmanager:save")
     tab.page.reload()
     tab.wait_for_kernel()
@@ -32,9 +34,13 @@ def test_reloading_the_page(tab, shown):
 
 def test_running_the_cell_again_frees_the_old_explorer(tab, shown):
     before = tab.python(LIVE_WIDGETS)
+    tab.page.evaluate("() => { window.old = new WeakRef(document.querySelector('.linedu')) }")
     for _ in range(3):
         tab.run(1)
     assert tab.python(LIVE_WIDGETS) == before
+    tab.page.wait_for_timeout(1000)
+    tab.page.context.new_cdp_session(tab.page).send("HeapProfiler.collectGarbage")
+    assert tab.page.evaluate("old.deref() === undefined")
     shown = tab.explorer(1)
     raise_the_rate(shown)
     expect(shown.summary).to_contain_text("rate=60")
@@ -59,6 +65,17 @@ def test_a_busy_kernel_says_so_and_catches_up_when_interrupted(tab, shown):
     ).to_be_visible()
     tab.command("notebook:interrupt-kernel")
     expect(shown.summary).to_contain_text("rate=60")
+    expect(shown.notice).to_be_empty()
+
+
+def test_dragging_during_run_all(tab, shown):
+    slow_cell = "{cell_type: 'code', source: 'import time; time.sleep(4)'}"
+    tab.page.evaluate(f"void notebook.model.sharedModel.addCell({slow_cell})")
+    shown.box.evaluate("box => box.classList.remove('linedu')")  # so as to wait for the new one
+    tab.page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+    shown = tab.explorer(1)
+    shown.drag((1, 1), (0, 0))
+    expect(shown.summary).to_contain_text("after 3 updates, at w = (−1, 3, 3)")
     expect(shown.notice).to_be_empty()
 
 

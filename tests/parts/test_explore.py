@@ -1,8 +1,12 @@
+import gc
+import weakref
+
 import ipywidgets as widgets
 import pytest
 
 from linedu import Scene, check_setup, explore, notches, rate_slider, source, squared_error
 from linedu import pictures as draw
+from linedu.interaction import cells
 from linedu.mathematics.perceptron import perceptron_update
 
 
@@ -79,6 +83,29 @@ def test_the_first_picture_waits_for_no_other_frame():
     asked = []
     explore(lambda: Scene(draw.board().add(lambda step: asked.append(step) or []), steps=10_000))
     assert asked == [10_000]
+
+
+def test_a_failing_function_is_not_run_again_for_the_snapshot():
+    calls = []
+    assert "TypeError" in explore(lambda: calls.append(1)).snapshot()["text/plain"]
+    assert calls == [1]
+
+
+def test_a_snapshot_follows_the_controls():
+    explorer = explore(echo, a=[1, 2])
+    explorer.controls["a"].value = 2
+    assert explorer.snapshot()["text/plain"] == "{'a': 2}"
+
+
+def test_a_closed_explorer_holds_nothing():
+    explorer = explore(echo, a=[1, 2])
+    parts = [weakref.ref(part) for part in (explorer.viewer, explorer.projector)]
+    for part in [*cells.parts_of(explorer)]:
+        part.close()
+    cells._claims.clear()
+    del part
+    gc.collect()
+    assert [part() for part in parts] == [None, None]
 
 
 def test_source_shows_the_running_code():

@@ -43,12 +43,6 @@ class Stage {
     this.say("");
   }
 
-  clear() {
-    this.scene = this.frame = this.moving = null;
-    this.host.shadowRoot.replaceChildren();
-    this.row.replaceChildren();
-  }
-
   say(sentence) {
     if (this.notice.textContent !== sentence) this.notice.textContent = sentence;
     this.row.classList.toggle("linedu-stale", Boolean(sentence) || !this.scene?.panels);

@@ -1,16 +1,9 @@
 // Decides what to show, and what to ask Python for. Python joins the other scripts to this.
-//
-// The picture is a function of (the controls' settings, the step). Answers are filed under exactly
-// that, so a frame of one run can never appear in another.
 
 const LAST = 1e9;
-const KEPT_SCENES = 24;
-const NEARBY_FRAMES = 200; // fetched on each side of the step; twice as far off, they are dropped
-const keyOf = (settings) =>
-  JSON.stringify(settings.map((at) => (typeof at === "number" ? +at.toPrecision(9) : at)));
 
 class Viewer {
-  scenes = new Map();
+  archive = new Archive();
   touches = [];
   edition = 0;
   shown = 0;
@@ -25,7 +18,7 @@ class Viewer {
     el.classList.add("linedu-viewer");
     this.stage = new Stage(el, model.get("_css"), (panel, event) => this.touch(panel, event));
     this.toolbar = new Toolbar(el, this, presets);
-    this.file(first);
+    this.archive.file(first, this.settings);
     this.stage.show(first.scene, Object.values(first.frames ?? {})[0]);
 
     this.listeners = [
@@ -47,8 +40,6 @@ class Viewer {
     for (const [source, event, listener] of this.listeners) source.off(event, listener);
     for (const timer of [this.idle, this.slow, this.toolbar.playing]) clearTimeout(timer);
     for (const watcher of [this.watcher, this.stage.watcher]) watcher.disconnect();
-    this.scenes.clear();
-    this.stage.clear();
   }
 
   get steps() {
@@ -65,32 +56,14 @@ class Viewer {
     return step > 0 && step === this.steps ? LAST : step;
   }
 
-  /** The scene and frame for these settings at the wanted step, if both have arrived. */
   find(settings, wanted = this.wanted) {
-    const scene = this.scenes.get(keyOf(settings));
-    const step = Math.min(wanted, scene?.steps ?? 0);
-    const frame = scene?.frames.get(step);
-    return scene && (frame || !scene.panels) ? { scene, frame, step } : null;
-  }
-
-  file({ settings, scene, frames = {} }) {
-    const key = keyOf(settings);
-    const filed = scene ? { ...scene, frames: new Map() } : this.scenes.get(key);
-    if (!filed) return;
-    this.scenes.delete(key);
-    this.scenes.set(key, filed);
-    for (const [step, frame] of Object.entries(frames)) filed.frames.set(+step, frame);
-    for (const [old, { frames: kept }] of this.scenes) {
-      if (old === keyOf(this.settings) || old === key) continue;
-      if (this.scenes.size > KEPT_SCENES) this.scenes.delete(old);
-      else if (kept.size > 8) kept.clear();
-    }
+    return this.archive.find(settings, wanted);
   }
 
   moved(control) {
     if (this.quiet) return;
     this.noteMove(control);
-    if (this.stage.scene.failed) this.scenes.clear(); // an interruption deserves another try
+    if (this.stage.scene.failed) this.archive.clear(); // an interruption deserves another try
     this.update();
   }
 
@@ -176,27 +149,22 @@ class Viewer {
   prepare() {
     const { settings, wanted } = this;
     if (this.edition !== this.model.get("edition")) return this.ask(settings, [wanted]);
-    const { scene, step } = this.find(settings);
-    if (!scene.panels) return;
-    for (const kept of scene.frames.keys()) {
-      if (Math.abs(kept - step) > 2 * NEARBY_FRAMES) scene.frames.delete(kept);
-    }
-    const missing = (reach) =>
-      Array.from({ length: 2 * reach }, (_, i) => step + (i % 2 ? -1 : 1) * (1 + (i >> 1)))
-        .filter((near) => near >= 0 && near <= scene.steps && !scene.frames.has(near));
-    const beside = (i) => (scene.neighbours[i] ?? [])
+    const found = this.find(settings);
+    if (!found.scene.panels) return;
+    const beside = (i) => (found.scene.neighbours[i] ?? [])
       .map((at) => settings.map((now, j) => (i === j ? at : now)))
       .find((other) => !this.find(other));
     const rested = performance.now() - this.movedAt > 290;
     const other = beside(this.lastMoved) ?? (rested && settings.map((_, i) => beside(i)).find(Boolean));
-    const frames = missing(rested ? NEARBY_FRAMES : this.lastMoved === null ? 6 : 0);
+    const reach = rested ? NEARBY_FRAMES : this.lastMoved === null ? 6 : 0;
+    const frames = this.archive.missingNear(found, reach);
     if (other) this.ask(other, [wanted]);
     else if (frames.length) this.ask(settings, frames.slice(0, 24));
     else if (!rested) this.prepareAfter(300);
   }
 
   ask(settings, steps, touches = [], urgent = false) {
-    const known = this.scenes.has(keyOf(settings)) && this.edition === this.model.get("edition");
+    const known = this.archive.has(settings) && this.edition === this.model.get("edition");
     const request = { id: Math.random(), settings, steps, touches, whole: !known || touches.length > 0 };
     this.asked = { ...request, urgent, at: performance.now(), shown: this.shown };
     tell(() => this.model.send(request));
@@ -206,9 +174,9 @@ class Viewer {
     const asked = this.asked;
     if (answer.id !== asked?.id) return; // for another view of the same explorer
     this.asked = null;
-    if (answer.edition !== this.edition) this.scenes.clear();
+    if (answer.edition !== this.edition) this.archive.clear();
     this.edition = answer.edition;
-    this.file(answer);
+    this.archive.file(answer, this.settings);
     if (asked.touches.length) this.choose(answer.settings);
     // In a fast drag the hand has moved on already. The newest picture is better than none.
     const passing = asked.urgent && asked.shown === this.shown && !this.find(this.settings)
@@ -235,6 +203,6 @@ export default {
     const find = (id) => model.widget_manager.get_model(id);
     const controls = await Promise.all(wiring.controls.map(async ([id, trait]) => [await find(id), trait]));
     const viewer = new Viewer(model, el, controls, await find(wiring.slider));
-    return () => (viewer.close(), el.replaceChildren());
+    return () => viewer.close();
   },
 };
