@@ -18,8 +18,9 @@ from nbformat import NotebookNode
 
 from linedu.command.course import lessons
 from linedu.command.page.prose import markdown
-from linedu.command.page.recorder import MOST_FRAMES, RECORDING, sample
+from linedu.command.page.recorder import MOST_FRAMES, RECORDING
 from linedu.interaction.explorer import SCRIPT, STYLE
+from linedu.pictures.races import spread
 
 PARTS = Path(__file__).with_name("page")
 SIGNATURE = '<meta name="generator" content="linedu export">'
@@ -109,7 +110,7 @@ def _packed(output: dict[str, Any], most: int) -> str:
         if run["scene"].get("failed"):
             raise ValueError(f"an explorer says: {run['scene']['summary']}")
         recorded = sorted(map(int, run["frames"]))
-        kept = {*run["pinned"], *sample(recorded, most)}
+        kept = {*run["pinned"], *(recorded[at] for at in spread(len(recorded) - 1, most))}
         run["steps"] = [step for step in recorded if step in kept]
         run["frames"] = [run["frames"][str(step)] for step in run["steps"]]
     return b64encode(gzip.compress(json.dumps(recording).encode(), 6, mtime=0)).decode()

@@ -50,14 +50,12 @@ def image(
     """An 8×8 image on a board: ink from 0 to 16 or, if `signed`, blue above 0 and orange below."""
     shades = np.rint(8 * pixels / ((np.abs(pixels).max() or 1) if signed else 16))
     cells = corner + size * PIXELS
-    return [
-        area(
-            cells[shades == shade],
-            (BLUE if shade > 0 else ORANGE) if signed else INK,
-            alpha=min(1, abs(shade) / 8),
-        )
+    above, below = (BLUE, ORANGE) if signed else (INK, INK)
+    marks = [
+        area(cells[shades == shade], above if shade > 0 else below, alpha=min(1, abs(shade) / 8))
         for shade in set(shades.tolist()) - {0}
-    ] + [line(corner + size * SQUARE[[0, 1, 2, 3, 0]], MUTED, width=1)]
+    ]
+    return [*marks, line(corner + size * SQUARE[[0, 1, 2, 3, 0]], MUTED, width=1)]
 
 
 def ink_keys(classes: Sequence[Any]) -> list[Mark]:

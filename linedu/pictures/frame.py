@@ -36,8 +36,7 @@ class Axis(NamedTuple):
     @classmethod
     def counting(cls, label: str, most: float) -> Self:
         """From 0 to a round number that is at least `most`."""
-        tops = np.array([1, 1.5, 2, 3, 5, 7, 10]) * 10 ** np.floor(np.log10(max(most, 5)))
-        top = float(tops[tops >= max(most, 5)][0])
+        top = round_up(max(most, 5))
         return cls(label, -0.025 * top, 1.025 * top, whole=True)
 
     def widened(self, span: float) -> Self:
@@ -81,6 +80,12 @@ class Frame(NamedTuple):
             axes.set_ylim(self.y.low, self.y.high)
             axes.figure.draw(renderer)
         return cast(Transform, axes.transData.frozen())
+
+
+def round_up(value: float) -> float:
+    """The next round number: an axis that ends there holds still while a control moves a little."""
+    tops = np.array([1, 1.5, 2, 3, 5, 7, 10, 15]) * 10 ** np.floor(np.log10(value))
+    return float(tops[tops >= value][0])
 
 
 def legend_columns(legend: tuple[tuple[str, Style], ...], width: int) -> int:

@@ -5,23 +5,16 @@ Panels take those too.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.backend_bases import GraphicsContextBase, RendererBase
-from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
-from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, Transform
 from numpy.typing import ArrayLike
 
 from linedu.mathematics.inputs import Array
-from linedu.pictures.frame import Frame
+from linedu.pictures.canvas import Canvas
 from linedu.pictures.style import FONT_SIZE, INK, PAPER, Style
 
-AS_IS = Affine2D()
+CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 73)).view(float).reshape(-1, 2)
 ROUND = np.exp(2j * np.pi * np.arange(12) / 12)
 MARKERS = {
     "o": ROUND / 2,
@@ -29,50 +22,6 @@ MARKERS = {
     "s": 0.45 * np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j]),
     "*": 0.8j * np.exp(2j * np.pi * np.arange(10) / 10) * np.resize([1, 0.45], 10),
 }
-
-
-class Canvas(NamedTuple):
-    """Where marks are drawn: a renderer, and one panel's map from data to points."""
-
-    renderer: RendererBase
-    frame: Frame
-    transform: Transform
-
-    def place(self, data: ArrayLike) -> Array:
-        """Data coordinates as complex numbers, in points. A diverging run stays finite."""
-        xy = self.transform.transform(np.clip(np.reshape(data, (-1, 2)), -1e150, 1e150))
-        return xy[:, 0] + 1j * xy[:, 1]
-
-    def shows(self, at: Array) -> Array:
-        left, bottom, right, top = self.frame.box
-        return (
-            (left <= at.real + 1)
-            & (at.real - 1 <= right)
-            & (abs(at.imag - (bottom + top) / 2) <= (top - bottom) / 2 + 1)
-        )
-
-    def paint(self, pieces: Array, style: Style, closed: bool = False, edge: str = "") -> None:
-        """Draw each row of `pieces` as a line or a polygon, all in one path."""
-        pieces = np.atleast_2d(pieces)
-        if not pieces.size:
-            return
-        codes = np.full((len(pieces), pieces.shape[1] + closed), Path.LINETO)
-        codes[:, 0] = Path.MOVETO
-        if closed:
-            pieces, codes[:, -1] = np.concatenate([pieces, pieces[:, :1]], axis=1), Path.CLOSEPOLY
-        vertices = np.ascontiguousarray(pieces).view(float).reshape(-1, 2).round(1)
-        face = _rgba(style.color, style.alpha) if style.filled else None
-        self.renderer.draw_path(self.pen(style, edge), Path(vertices, codes.ravel()), AS_IS, face)
-
-    def pen(self, style: Style, edge: str = "") -> GraphicsContextBase:
-        pen = GraphicsContextBase()
-        pen.set_clip_rectangle(_bbox(self.frame.box))
-        pen.set_foreground(_rgba(edge or style.color, style.alpha), isRGBA=True)
-        pen.set_linewidth(style.width)
-        pen.set_snap(False)
-        if style.dashed:
-            pen.set_dashes(0, [6, 4])
-        return pen
 
 
 class Mark(NamedTuple):
@@ -155,7 +104,7 @@ def arrow(
             canvas.paint(corners, style._replace(width=0, filled=True, dashed=False), closed=True)
             if name:
                 beyond = heading.real * (7 + 4 * len(name)) + 12j * heading.imag
-                _write(canvas, tip + beyond, name, color, "center", FONT_SIZE + 1, bold=True)
+                canvas.write(tip + beyond, name, color, "center", FONT_SIZE + 1, bold=True)
 
     return Mark(draw, style, label)
 
@@ -173,30 +122,6 @@ def text(
     """One line of text, `shift` points away from a place in the data, and kept in view."""
 
     def draw(canvas: Canvas) -> None:
-        _write(canvas, canvas.place(at)[0] + complex(*shift), words, color, align, size, bold)
+        canvas.write(canvas.place(at)[0] + complex(*shift), words, color, align, size, bold)
 
     return Mark(draw)
-
-
-def _write(
-    canvas: Canvas, at: complex, words: str, color: str, align: str, size: float, bold: bool
-) -> None:
-    left, bottom, right, top = canvas.frame.box
-    font, share = _font(size, bold), {"left": 0, "center": 0.5, "right": 1}[align]
-    width, _, _ = canvas.renderer.get_text_width_height_descent(words, font, False)
-    x = max(left + 2, min(at.real - share * width, right - width - 2))
-    y = max(bottom + 0.3 * size, min(at.imag - 0.35 * size, top - size))
-    height = canvas.renderer.get_canvas_width_height()[1]
-    canvas.renderer.draw_text(
-        canvas.pen(Style(color)), x, height - y, words, font, 0, mtext=_aligned(align)
-    )
-
-
-@cache
-def _font(size: float, bold: bool) -> FontProperties:
-    return FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal", size=size)
-
-
-_aligned = cache(lambda align: Text(horizontalalignment=align))
-_rgba = cache(to_rgba)
-_bbox = cache(lambda box: Bbox.from_extents(*box))

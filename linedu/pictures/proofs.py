@@ -10,8 +10,9 @@ from linedu.mathematics.inputs import Array
 from linedu.mathematics.trace import Trace
 from linedu.pictures.boards import board
 from linedu.pictures.frame import Axis
-from linedu.pictures.marks import Mark, area, arrow, dots, line, rings, text
-from linedu.pictures.planes import CIRCLE, boundary, examples
+from linedu.pictures.halfplanes import boundary
+from linedu.pictures.marks import CIRCLE, Mark, area, arrow, dots, line, rings, text
+from linedu.pictures.planes import examples
 from linedu.pictures.races import key
 from linedu.pictures.scene import Panel, Scene
 from linedu.pictures.style import BLUE, GREEN, INK, MUTED, PURPLE, RED
@@ -66,10 +67,8 @@ class Proof:
             return [gap, line(paths[1][: step + 1], BLUE), line(paths[2][: step + 1], PURPLE), now]
 
         x = Axis("mistakes M", -0.02 * self.bound, 1.15 * self.bound, whole=True)
-        panel = Panel(
-            x, Axis("length", -0.02 * meeting[1], 1.2 * meeting[1]), "The squeeze", **options
-        )
-        return panel.add(
+        y = Axis("length", -0.02 * meeting[1], 1.2 * meeting[1])
+        return Panel(x, y, "The squeeze", **options).add(
             area(np.vstack([ceiling[:51], floor[0]]), MUTED, alpha=0.13),
             line(ceiling, RED, width=5, alpha=0.55, label=NAMES[3]),
             [key(NAMES[2], PURPLE), key(NAMES[1], BLUE)],
@@ -87,15 +86,8 @@ class Proof:
         def ladder(step: int) -> list[Mark]:
             values, marks = self.chain[:, step], []
             for rung, value in enumerate(values):
-                marks.append(
-                    text(
-                        (0.5, 0.1 + 0.27 * rung),
-                        f"{NAMES[rung]} = {number(value)}",
-                        COLORS[rung],
-                        size=19,
-                        bold=True,
-                    )
-                )
+                at, words = (0.5, 0.1 + 0.27 * rung), f"{NAMES[rung]} = {number(value)}"
+                marks.append(text(at, words, COLORS[rung], size=19, bold=True))
             for rung, slack in enumerate(np.diff(values)):
                 y, lit = 0.235 + 0.27 * rung, GREEN if slack > -1e-9 else RED
                 corners = [(0.02, y - 0.07), (0.98, y - 0.07), (0.98, y + 0.07), (0.02, y + 0.07)]
@@ -118,10 +110,8 @@ class Proof:
             cap = M**0.5 * np.column_stack([np.sin(half), np.cos(half)]) @ turn
             marks = [area(cap, BLUE, alpha=0.3), line(M**0.5 * CIRCLE, RED), boundary(floor, GREEN)]
             marks.append(line(weights[: M + 1], PURPLE, width=1, alpha=0.6))
-            if self.run.steps < M:
-                marks.append(
-                    text(weights[-1], "the run stopped here", PURPLE, align="left", shift=(12, 0))
-                )
+            stop = text(weights[-1], "the run stopped here", PURPLE, align="left", shift=(12, 0))
+            marks += [stop] if self.run.steps < M else []
             return marks + [dots(weights[min(M, self.run.steps)], PURPLE, size=12)]
 
         x, y = Axis("w₁", -0.7 * reach, 0.7 * reach), Axis("w₂", -0.1 * reach, 1.05 * reach)
@@ -152,11 +142,8 @@ class Proof:
 
 def margin_band(w_star: Array, gamma: float, radius: float) -> list[Mark]:
     """The ball that holds the data, a unit separator, and the empty band round its boundary."""
-    along = np.array([w_star[1], -w_star[0]])
-    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [
-        10 * radius * along,
-        max(gamma, 0) * w_star,
-    ]
+    along, across = 10 * radius * np.array([w_star[1], -w_star[0]]), max(gamma, 0) * w_star
+    corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [along, across]
     return [
         line(radius * CIRCLE, MUTED, width=1),
         area(corners, GREEN, alpha=0.2, label="margin"),

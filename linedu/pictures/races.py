@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from itertools import cycle
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from linedu.data.dataset import Dataset
 from linedu.mathematics.inputs import Array
 from linedu.mathematics.trace import Trace
+from linedu.pictures.canvas import Canvas
 from linedu.pictures.frame import Axis
-from linedu.pictures.marks import Canvas, Mark, dots, line, rings, text
+from linedu.pictures.marks import Mark, dots, line, rings, text
 from linedu.pictures.scene import Panel
 from linedu.pictures.style import RUN_COLORS
 
@@ -47,51 +49,67 @@ class Race:
         self.axis = Axis.counting("examples seen" if examples_per_step else unit, finish)
 
 
-def lanes(runs: Trace | Race) -> list[Lane]:
-    return (runs if isinstance(runs, Race) else Race(runs)).lanes
+Runs: TypeAlias = Trace | Race
+
+
+def as_race(runs: Runs) -> Race:
+    return runs if isinstance(runs, Race) else Race(runs)
+
+
+def followed(runs: Runs | Array, data: Dataset) -> list[tuple[Callable[[int], Array], str]]:
+    """Each run's weights by step, bias first, and its colour. Plain weights stand still."""
+    if not isinstance(runs, Runs):
+        return [(lambda step: with_bias(runs, data), RUN_COLORS[0])]
+    return [
+        (lambda step, lane=lane: with_bias(lane.w(step), data), lane.color)  # type: ignore[misc]
+        for lane in as_race(runs).lanes
+    ]
+
+
+def with_bias(w: Array, data: Dataset) -> Array:
+    """A run with no bias has a bias of 0."""
+    if len(w) - data.X.shape[1] not in (0, 1):
+        raise ValueError(f"{len(w)} weights do not fit data with {data.X.shape[1]} features")
+    return np.append(0, w)[-1 - data.X.shape[1] :]
 
 
 def curve_panel(
-    runs: Trace | Race, measure: Callable[[Array], Array], y: Axis, title: str, **options: Any
+    runs: Runs, measure: Callable[[Array], Array], y: Axis, title: str, **options: Any
 ) -> Panel:
     """`measure`, which takes a stack of weights, against time. What is still to come is faint."""
-    race = runs if isinstance(runs, Race) else Race(runs)
+    race = as_race(runs)
     panel = Panel(race.axis, y, title, **options)
-    for lane in race.lanes:
-        affordable = max(40, min(MOST_VERTICES, 4_000_000 // len(lane.run.y)))
-        drawn = _spread(lane.run.steps, affordable)
-        curve = np.column_stack([lane.clock[drawn], measure(lane.run.weights[drawn])])
+    return panel.add(*(layer for lane in race.lanes for layer in _curve(lane, measure)))
 
-        def so_far(
-            step: int, lane: Lane = lane, drawn: Array = drawn, curve: Array = curve
-        ) -> list[Mark]:
-            now = lane.at(step)
-            known = drawn.searchsorted(now)
-            tip = (
-                curve[known]
-                if drawn[known] == now
-                else (lane.clock[now], measure(lane.w(step)[None])[0])
-            )
-            return [line(np.vstack([curve[:known], tip]), lane.color), dots(tip, lane.color)]
 
-        panel.add(
-            line(curve, lane.color, alpha=0.25, width=1.5), key(lane.label, lane.color), so_far
-        )
-    return panel
+def _curve(lane: Lane, measure: Callable[[Array], Array]) -> list[Any]:
+    affordable = max(40, min(MOST_VERTICES, 4_000_000 // len(lane.run.y)))
+    drawn = spread(lane.run.steps, affordable)
+    curve = np.column_stack([lane.clock[drawn], measure(lane.run.weights[drawn])])
+
+    def so_far(step: int) -> list[Mark]:
+        now = lane.at(step)
+        known = drawn.searchsorted(now)
+        height = curve[known, 1] if drawn[known] == now else measure(lane.w(step)[None])[0]
+        tip = lane.clock[now], height
+        return [line(np.vstack([curve[:known], tip]), lane.color), dots(tip, lane.color)]
+
+    whole = line(curve, lane.color, alpha=0.25, width=1.5)
+    return [[whole, key(lane.label, lane.color)], so_far]
 
 
 def trail(runs: Trace | Lane) -> list[Any]:
     """Layers that trace a run through the plane of its two weights."""
-    lane = lanes(runs)[0] if isinstance(runs, Trace) else runs
+    lane = Race(runs).lanes[0] if isinstance(runs, Trace) else runs
     path = lane.run.weights
 
     def so_far(step: int) -> list[Mark]:
         now = lane.at(step)
-        walked = path[_spread(now, MOST_VERTICES)]
+        walked = path[spread(now, MOST_VERTICES)]
         footprints = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=5)
         return [line(walked, lane.color, width=1.6), footprints, walker(path[now], lane.color)]
 
-    whole = line(path[_spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
+    whole = line(path[spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
     return [[whole, rings(path[0], lane.color, size=13, width=2)], so_far]
 
 
@@ -99,10 +117,8 @@ def walker(at: Array, color: str) -> Mark:
     """A dot. Once it has left the frame, a note at the edge by which it left."""
 
     def draw(canvas: Canvas) -> None:
-        inside = canvas.shows(canvas.place(at))[0]
-        (dots(at, color, size=13) if inside else text(at, "off the chart", color, bold=True)).draw(
-            canvas
-        )
+        dot, note = dots(at, color, size=13), text(at, "off the chart", color, bold=True)
+        (dot if canvas.shows(canvas.place(at))[0] else note).draw(canvas)
 
     return Mark(draw)
 
@@ -112,9 +128,10 @@ def key(label: str, color: str, **look: Any) -> Mark:
     return line([], color, label=label, **look)
 
 
-def _spread(last: int, most: int) -> Array:
-    """Up to about `most` steps from 0 to `last`: all the first ones, where most happens."""
+def spread(last: int, most: int) -> Array:
+    """From 0 to `last` in at most `most` hops: single ones at first, where most happens."""
     if last <= most:
         return np.arange(last + 1)
-    stride = (2 * last // most) | 1  # odd, so that a zigzag stays a zigzag
-    return np.concatenate([np.arange(most // 2), np.arange(most // 2, last, stride), [last]])
+    first = most // 5
+    stride = -(-last // (most - first)) | 1  # odd, or a zigzag would seem to stand still
+    return np.concatenate([np.arange(first), np.arange(first, last, stride), [last]])

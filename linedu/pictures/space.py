@@ -1,4 +1,4 @@
-"""Three dimensions, projected onto the page. The last coordinate points up."""
+"""Directions, and three dimensions projected onto the page. The last coordinate points up."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,10 +8,14 @@ from numpy.typing import ArrayLike
 
 from linedu.mathematics.inputs import Array
 from linedu.pictures.frame import Axis
-from linedu.pictures.marks import Mark, area, arrow, line
-from linedu.pictures.planes import CIRCLE, direction
+from linedu.pictures.marks import CIRCLE, Mark, area, arrow, line
 from linedu.pictures.scene import Panel
 from linedu.pictures.style import MUTED
+
+
+def direction(degrees: float) -> Array:
+    """The unit vector at this angle, with exact zeros on the axes."""
+    return np.round([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))], 15)
 
 
 class Camera:
@@ -46,14 +50,10 @@ class Camera:
         sides, ticks = np.array([along, across]), np.linspace(0, 1, 7)
         rules = np.array([[(at, 0), (at, 1)] for at in ticks])
         outline = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+        grid = np.vstack([rules, rules[..., ::-1]])
         return [
             area(self(corner + outline @ sides), color, alpha=0.13, label=label),
-            line(
-                self(corner + np.vstack([rules, rules[..., ::-1]]) @ sides),
-                color,
-                width=1,
-                alpha=0.35,
-            ),
+            line(self(corner + grid @ sides), color, width=1, alpha=0.35),
         ]
 
     def ring(self, height: float, color: str = MUTED, **look: Any) -> Mark:

@@ -6,9 +6,9 @@ import numpy as np
 from contourpy import contour_generator
 
 from linedu.mathematics.inputs import Array
+from linedu.pictures.canvas import Canvas
 from linedu.pictures.frame import Axis
-from linedu.pictures.marks import Canvas, Mark, area, dots, line
-from linedu.pictures.planes import CIRCLE
+from linedu.pictures.marks import CIRCLE, Mark, area, dots, line
 from linedu.pictures.style import BLUE, INK
 
 

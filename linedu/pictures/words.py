@@ -21,8 +21,10 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def vector(values: Iterable[float], digits: int = 3) -> str:
+    """(1, −2.5, 3000), or the start of a long one."""
     # Inside a list, a comma for thousands would look like one more entry.
-    return "(" + ", ".join(number(value, digits).replace(",", "") for value in values) + ")"
+    entries = [number(value, digits).replace(",", "") for value in values]
+    return f"({', '.join(entries if len(entries) < 9 else [*entries[:6], '…'])})"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

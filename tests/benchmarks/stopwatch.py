@@ -93,7 +93,9 @@ def dragging(area, start, count):
     mouse.move(*start)
     mouse.down()
     places = [(start[0] + 7 * i, start[1] + 5 * i - 0.3 * i * i) for i in range(1, count + 1)]
-    time = timed(area, "pointerrawupdate", [lambda place=place: mouse.move(*place) for place in places])
+    time = timed(
+        area, "pointerrawupdate", [lambda place=place: mouse.move(*place) for place in places]
+    )
     mouse.up()
     return time
 

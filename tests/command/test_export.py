@@ -12,7 +12,6 @@ from linedu.command import export as exporting
 from linedu.command.course import lessons
 from linedu.command.export import export
 from linedu.command.page.prose import markdown
-from linedu.command.page.recorder import sample
 
 NASTY = "</script><img src=x onerror='alert(1)'>"
 COUNTING = f"""
@@ -164,14 +163,6 @@ def test_a_failing_lesson_is_named_and_nothing_is_written(tmp_path, code):
     with pytest.raises(ValueError, match=r"(?s)01_tiny.ipynb could not be exported.*by zero"):
         export_only([lesson(tmp_path, new_code_cell(code))], tmp_path / "site")
     assert not list((tmp_path / "site").iterdir())
-
-
-@pytest.mark.parametrize("most", [1, 2, 5, 40, 320])
-@pytest.mark.parametrize("length", [1, 41, 321, 860, 10_001])
-def test_sampling_keeps_to_its_budget(length, most):
-    steps = sample(range(length), most)
-    assert steps == sorted(set(steps))
-    assert len(steps) == length if length <= most else 0 < len(steps) <= most
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_05_a_decaying_rate_settles_only_while_w_is_long(setting, start, settles
 def test_07_a_summed_gradient_needs_the_lowest_notches_and_halving_stalls():
     variables = lesson("07")
     assert 0.0015 < variables["limit"] / 342 < 0.002
-    assert "(−1.11, 0.35" in preset("07", "stalled").caption(40)
+    assert "(−1.11, 0.35" in preset("07", "stalled").caption(100)
 
 
 def test_08_the_race_and_the_schedules():

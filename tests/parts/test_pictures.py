@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from matplotlib.patches import Circle
 
-from linedu import Axis, Dataset, Panel, Scene, descend
+from linedu import Axis, Dataset, Panel, Scene, descend, labelled, perceptron, perceptron_loss
 from linedu import pictures as draw
 from linedu.pictures import render
+from linedu.pictures.races import spread
 
 
 def drawn(*marks):
@@ -124,3 +125,67 @@ def test_a_race_by_examples_seen_is_fair():
 def test_a_run_is_called_diverging_exactly_past_the_limit(rate, diverging):
     run = descend([-1, 1], [0, 3], rate=rate, max_steps=30, tol=0)
     assert ("diverging" in draw.descent_scene(run, rate).summary) == diverging
+
+
+@pytest.mark.parametrize("most", [1, 2, 5, 40, 320])
+@pytest.mark.parametrize("last", [0, 40, 320, 859, 10_000])
+def test_sampled_steps_keep_both_ends_and_their_budget(last, most):
+    steps = spread(last, most).tolist()
+    assert steps == sorted({0, *steps, last})
+    assert len(steps) == last + 1 if last <= most else len(steps) <= most + 1
+
+
+def moving(panel, step):
+    return render.moving_layers(Scene(panel), step)
+
+
+def test_many_features_are_drawn_as_scores_and_predictions():
+    data = labelled(np.eye(3), [1, -1, 1], features=("a", "b", "c"))
+    run = perceptron(data.X, data.y)
+    scores = moving(draw.scores_panel(data, lambda step: run.w), 0)
+    assert moving(draw.classifier_panel(data, run), run.steps) == scores
+    assert moving(draw.boundary_panel(data, run), run.steps) == scores
+    numbers = Dataset(data.X, np.arange(3.0), data.features)
+    predictions = draw.predictions_panel(numbers, lambda step: run.w)
+    assert moving(draw.fit_panel(numbers, run), run.steps) == moving(predictions, 0)
+    with pytest.raises(ValueError, match="two weights, and this run has 4"):
+        draw.bowl_panel(run, ("", 0, 1), ("", 0, 1))
+    with pytest.raises(ValueError, match="2 weights do not fit data with 3 features"):
+        moving(draw.classifier_panel(data, (1, 2)), 0)
+
+
+def test_a_run_with_no_bias_is_drawn_through_the_origin():
+    line = Dataset(np.array([[1.0], [2]]), np.array([3.0, 6]), ("x",))
+    run = descend(line.X, line.y, bias=False)
+    assert moving(draw.fit_panel(line, run), run.steps) == moving(draw.fit_panel(line, (0, 3)), 0)
+    plane = labelled([[1, 0], [0, 1]], [1, -1])
+    without, zero = (draw.classifier_panel(plane, w, soft=True) for w in ((1, -1), (0, 1, -1)))
+    assert moving(without, 0) == moving(zero, 0)
+
+
+def test_with_no_bias_the_bowl_is_still_centred_on_the_best_fit():
+    run = descend([[1, 0], [0, 2], [1, 1]], [1, 2, 4], bias=False, tol=1e-12)
+    (panel,) = render.still_layers(Scene(draw.bowl_panel(run, ("", 0, 3), ("", 0, 3))))
+    star = draw.Panel(("", 0, 3), ("", 0, 3), equal=True)
+    star.add(draw.bowl(run.X, np.array([17 / 9, 11 / 9])))
+    assert panel["layers"][0] == render.still_layers(Scene(star))[0]["layers"][0]
+
+
+def test_a_score_of_zero_follows_the_labels_convention():
+    X, y, zero = [0, 1, 2], [0, 1, 1], np.zeros(2)
+    assert draw.errors(zero, perceptron(X, y)) == 3
+    assert draw.errors(zero, descend(X, y, loss=perceptron_loss)) == 1
+
+
+def test_a_caption_gives_the_gradient_however_small_the_rate():
+    def caption(rate, **options):
+        run = descend([-1, 1], [0, 4], rate=rate, start=(1, 5), max_steps=1, tol=0, **options)
+        return draw.descent_scene(run, rate).caption(1)
+
+    assert "·(−1, 3) = (1, 5)" in caption(1e-30)
+    assert "0.5·(2, 2) = (0, 4)" in caption(0.5, gradient=lambda w, X, y: np.array([2, 2]))
+
+
+def test_the_loss_axis_holds_still_while_the_start_moves_a_little():
+    runs = [descend([-1, 1], [0, 4], start=(0, slope), max_steps=1) for slope in (0, 0.05, 0.1)]
+    assert {draw.loss_panel(run).y.high for run in runs} == {5}

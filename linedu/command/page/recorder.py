@@ -1,8 +1,6 @@
 """Runs in a lesson's kernel: each explorer displays a recording of itself, not a widget."""
 
 import json
-from collections.abc import Sequence
-from math import ceil
 from typing import Any
 
 from IPython import get_ipython
@@ -10,6 +8,7 @@ from IPython.display import display
 
 from linedu.interaction.controls import Control
 from linedu.interaction.explorer import Explorer
+from linedu.pictures.races import spread
 
 RECORDING = "application/x-linedu-recording"
 MOST_FRAMES = 320  # of one run
@@ -19,15 +18,6 @@ WAITING = "This explorer runs the function that you write in the exercise, so it
 def start() -> None:
     formatter = get_ipython().display_formatter.ipython_display_formatter
     formatter.for_type(Explorer, lambda shown: display({RECORDING: record(shown)}, raw=True))
-
-
-def sample(steps: Sequence[int], most: int) -> list[int]:
-    """At most `most` steps: all the first, where most happens, and then evenly spaced ones."""
-    if len(steps) <= most:
-        return list(steps)
-    first = most // 5
-    stride = ceil(len(steps) / (most - first)) | 1  # odd, or a zigzag would seem to stand still
-    return [*steps[:first], *steps[first::stride]]
 
 
 def record(explorer: Explorer) -> str:
@@ -47,8 +37,8 @@ def _run(explorer: Explorer, settings: list[Any], named_steps: list[int]) -> dic
     projector, frames = explorer.projector, {}
     scene = projector.answer(settings, [])["scene"]
     last = scene.get("steps") or 0
-    pinned = [0, last, *(min(step, last) for step in named_steps)]
-    for step in {*pinned, *sample(range(last + 1), MOST_FRAMES)} if "panels" in scene else ():
+    pinned = [min(step, last) for step in named_steps]
+    for step in {*pinned, *spread(last, MOST_FRAMES).tolist()} if "panels" in scene else ():
         answer = projector.answer(settings, [step], whole=False)
         if "frames" not in answer:
             scene = answer["scene"]  # it says what went wrong
