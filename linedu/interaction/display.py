@@ -9,8 +9,6 @@ from linedu.interaction import cells
 
 
 class Display(widgets.Box):
-    _ipython_display_ = None  # or ipywidgets 7 would never ask for the bundle below
-
     def __init__(self, children: list[widgets.Widget], css_class: str) -> None:
         super().__init__(children)
         self.add_class(css_class)

@@ -48,6 +48,8 @@ class Canvas(NamedTuple):
         if closed:
             pieces, codes[:, -1] = np.concatenate([pieces, pieces[:, :1]], axis=1), Path.CLOSEPOLY
         vertices = np.ascontiguousarray(pieces).view(float).reshape(-1, 2).round(1)
+        # matplotlib joins a line to its last exit if it comes back exactly on the canvas's edge.
+        vertices[vertices % 1 == 0] += 0.1
         face = _rgba(style.color, style.alpha) if style.filled else None
         self.renderer.draw_path(self._pen(style, edge), Path(vertices, codes.ravel()), AS_IS, face)
 

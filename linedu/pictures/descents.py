@@ -1,5 +1,6 @@
 """A descent as a path down the bowl, and as a falling loss."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -26,19 +27,19 @@ def bowl_panel(runs: Runs, x: Axis, y: Axis, title: str = "The weights", **optio
 def loss_panel(runs: Runs, loss: Loss = squared_error, **options: Any) -> Panel:
     """The mean loss on all the examples, up to a little above where it starts."""
     run = as_race(runs).lanes[0].run
-    top = round_up(1.1 * float(loss(run.weights[0], run.X, run.y)) or 1)
-    y = Axis("loss L", -0.025 * top, top)
+    top = round_up(float(loss(run.weights[0], run.X, run.y)) or 1)
+    y = Axis("loss L", -0.025 * top, 1.04 * top)
     return curve_panel(runs, lambda weights: loss(weights, run.X, run.y), y, "The loss", **options)
 
 
 def excess_panel(runs: Runs, low: float, high: float, **options: Any) -> Panel:
     """How far the squared loss is above the least possible, on a scale that shows small gaps."""
     run = as_race(runs).lanes[0].run
-    best, curvature = _best(run), run.X.T @ run.X / len(run.y)
+    best, root = _best(run), np.linalg.qr(run.X, mode="r")  # rootᵀ·root is XᵀX
 
     def excess(weights: Array) -> Array:
         # Subtracting two losses would cancel to noise, or to less than 0.
-        return np.maximum(((weights - best) @ curvature * (weights - best)).sum(axis=1) / 2, low)
+        return np.maximum((((weights - best) @ root.T) ** 2).sum(axis=1) / (2 * len(run.y)), low)
 
     y = Axis("loss − least loss", low / 1.5, high, log=True)
     return curve_panel(runs, excess, y, "The gap to the best fit", **options)
@@ -46,4 +47,5 @@ def excess_panel(runs: Runs, low: float, high: float, **options: Any) -> Panel:
 
 def _best(run: Trace) -> Array:
     bias = len(run.w) > 1 and bool((run.X[:, 0] == 1).all())
-    return least_squares(run.X[:, bias:], run.y, bias=bias)
+    with warnings.catch_warnings(action="ignore"):  # where there are many, any will do
+        return least_squares(run.X[:, bias:], run.y, bias=bias)

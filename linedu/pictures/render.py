@@ -56,7 +56,7 @@ def png(scene: Scene, step: int) -> bytes:
     drawing = Image.fromarray(np.hstack(images))
     page = Image.alpha_composite(Image.new("RGBA", drawing.size, PAPER), drawing)
     file = BytesIO()
-    page.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png")
+    page.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
     return file.getvalue()
 
 

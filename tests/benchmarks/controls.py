@@ -8,9 +8,10 @@ The server is the one that `linedu open` starts or, with --plain, that of `jupyt
 import sys
 import tempfile
 import time
+from collections import namedtuple
 from contextlib import redirect_stdout
 from pathlib import Path
-from statistics import median
+from statistics import mean
 
 sys.path.append(str(Path(__file__).parents[1]))
 
@@ -24,6 +25,7 @@ from linedu.command.launch import PROMPT_REPLIES
 
 PRESSES = 24
 SETTLING = 2000  # ms
+Row = namedtuple("Row", "kind name ms peer")
 
 
 def opened(lab, notebook):
@@ -33,36 +35,47 @@ def opened(lab, notebook):
     return tab
 
 
-def figure_times(lab, figure, inside_a_lesson=False):
+def figure_times(lab, figure, inside_a_lesson=False, jumping=True):
     notebook, cell = (read("07"), 30) if inside_a_lesson else (notebook_of(), 0)
     notebook.cells[cell:cell] = notebook_of(SETUP, figure).cells
     tab = opened(lab, notebook)
     tab.run()
     tab.page.wait_for_timeout(SETTLING)
     area = tab.scrolled_to(cell + 1, ".jp-OutputArea")
-    tab.page.wait_for_timeout(1000)
     step, rate = (Shown(area).handle(label) for label in ("step", "rate"))
-    times = (
-        key_presses(area, step, PRESSES),
-        key_presses(area, rate, PRESSES),
-        jumps(area, rate, PRESSES),
-    )
+    times = [key_presses(area, step, PRESSES), key_presses(area, rate, PRESSES)]
+    times += [jumps(area, rate, PRESSES)] if jumping else []
     tab.close()
     return times
 
 
+def beside(ms, peer):
+    return f"{ms:.0f} ms ({ms / peer:.2f}×)" if peer else f"{ms:.0f} ms"
+
+
 def peers(lab):
-    """Print the table, and return bqplot's times."""
     times = {name: figure_times(lab, figure) for name, figure in FIGURES.items()}
     for name in "linedu", "bqplot":
         times[f"{name}, inside a lesson"] = figure_times(lab, FIGURES[name], inside_a_lesson=True)
     print("| | step slider | rate slider | rate, jumping |\n|---|---|---|---|")
     for name, row in times.items():
-        cells = (
-            f"{ms:.0f} ms ({ms / peer:.2f}×)" for ms, peer in zip(row, times["bqplot"], strict=True)
+        print(f"| {name} | {' | '.join(map(beside, row, times['bqplot']))} |", flush=True)
+
+
+def course(lab, numbers):
+    """A row for each control. The machine's speed drifts, so bqplot is timed around each lesson."""
+    print("\n| Run All | first explorer | whole lesson | bqplot's step, rate |\n|---|---|---|---|")
+    rows, after = [], figure_times(lab, FIGURES["bqplot"], jumping=False)
+    for number in numbers:
+        (first, whole), timings = lesson(lab, number)
+        before, after = after, figure_times(lab, FIGURES["bqplot"], jumping=False)
+        step, rate = map(mean, zip(before, after, strict=True))
+        print(
+            f"| {number} | {first:.1f} s | {whole:.1f} s | {step:.0f}, {rate:.0f} ms |", flush=True
         )
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
-    return times["bqplot"]
+        peer = {"step slider": step, "other slider": rate, "drag": rate, "letting go": None}
+        rows += [Row(kind, name, ms, peer[kind]) for kind, name, ms in timings]
+    return rows
 
 
 def lesson(lab, number):
@@ -92,62 +105,51 @@ def lesson(lab, number):
 
 def explorer(shown, twin):
     def start_over():
-        shown.press("↺ start over")
-        shown.page.wait_for_timeout(200)
+        if twin.controls:
+            shown.press("↺ start over")
+            shown.page.wait_for_timeout(200)
 
     for slider in shown.box.locator(".widget-hslider:visible").all():
         label, handle = slider.locator("label").inner_text(), slider.get_by_role("slider")
-        yield (
-            "step slider" if label == "step" else "other slider",
-            label,
-            key_presses(shown.box, handle, PRESSES // 3),
-        )
-        near, far = handle.bounding_box(), slider.locator(".noUi-target").bounding_box()
-        start = near["x"] + near["width"] / 2, near["y"] + near["height"] / 2
-        end = (
-            far["x"] + far["width"] * (0.9 if start[0] < far["x"] + far["width"] / 2 else 0.1),
-            start[1],
-        )
-        yield "letting go", label, letting_go(shown.box, start, end)
-        if twin.controls:
-            start_over()
+        kind = "step slider" if label == "step" else "other slider"
+        yield kind, label, key_presses(shown.box, handle, PRESSES // 2)
+        grip, track = handle.bounding_box(), slider.locator(".noUi-target").bounding_box()
+        x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
+        far = track["x"] + track["width"] * (0.9 if x < track["x"] + track["width"] / 2 else 0.1)
+        yield "letting go", label, letting_go(shown.box, (x, y), (far, y))
+        start_over()
     for place, panel in enumerate(twin.viewer.wiring["first"]["scene"]["panels"]):
         if panel["handles"]:
-            control, (left, bottom, right, top) = (
-                twin.controls[panel["handles"][0]],
-                panel["limits"],
-            )
-            at = (
-                control.value.points[1]
-                if isinstance(control, Points)
-                else (0.7 * left + 0.3 * right, (bottom + top) / 2)
-            )
+            control = twin.controls[panel["handles"][0]]
+            left, bottom, right, top = panel["limits"]
+            anywhere = 0.7 * left + 0.3 * right, (bottom + top) / 2
+            at = control.value.points[1] if isinstance(control, Points) else anywhere
             x, y = shown.pixel(*map(float, at), place)
-            yield "drag", panel["title"], dragging(shown.box, (x, y), PRESSES // 3)
+            yield "drag", panel["title"], dragging(shown.box, (x, y), PRESSES // 2)
             start_over()
             yield "letting go", panel["title"], letting_go(shown.box, (x, y), (x + 60, y - 40))
             start_over()
 
 
-def report(rows, bqplot):
+def report(rows):
+    rows.sort(key=lambda row: row.ms / (row.peer or 1))
     groups = {
-        "step sliders": (["step slider"], bqplot[0]),
-        "other sliders": (["other slider"], bqplot[1]),
-        "drags": (["drag"], bqplot[1]),
-        "other sliders and drags": (["other slider", "drag"], bqplot[1]),
-        "letting go": (["letting go"], None),
+        "step sliders": ["step slider"],
+        "other sliders": ["other slider"],
+        "drags": ["drag"],
+        "other sliders and drags": ["other slider", "drag"],
+        "letting go": ["letting go"],
     }
     print("\n| | controls | median | slowest | which |\n|---|---|---|---|---|")
-    for title, (kinds, peer) in groups.items():
-        if group := sorted((ms, name) for kind, name, ms in rows if kind in kinds):
-            middle, slowest = (
-                f"{ms:.0f} ms" + (f" ({ms / peer:.2f}×)" if peer else "")
-                for ms in (median(ms for ms, _ in group), group[-1][0])
+    for title, kinds in groups.items():
+        if group := [row for row in rows if row.kind in kinds]:
+            middle, worst = (
+                beside(row.ms, row.peer) for row in (group[len(group) // 2], group[-1])
             )
-            print(f"| {title} | {len(group)} | {middle} | {slowest} | {group[-1][1]} |")
-    print("\n| kind | control | ms |\n|---|---|---|")
-    for kind, name, ms in sorted(rows, key=lambda row: (row[0], -row[2])):
-        print(f"| {kind} | {name} | {ms:.0f} |")
+            print(f"| {title} | {len(group)} | {middle} | {worst} | {group[-1].name} |")
+    print("\n| kind | control | time |\n|---|---|---|")
+    for row in sorted(rows, key=lambda row: row.kind):
+        print(f"| {row.kind} | {row.name} | {beside(row.ms, row.peer)} |")
 
 
 if __name__ == "__main__":
@@ -157,11 +159,6 @@ if __name__ == "__main__":
         jupyterlab(folder, *options) as server,
         chromium() as browser,
     ):
-        lab, rows = (browser, server, folder), []
-        bqplot = peers(lab)
-        print("\n| Run All | first explorer | whole lesson |\n|---|---|---|")
-        for number in [word for word in sys.argv[1:] if word != "--plain"] or NUMBERS:
-            (first, whole), timings = lesson(lab, number)
-            print(f"| {number} | {first:.1f} s | {whole:.1f} s |", flush=True)
-            rows += timings
-        report(rows, bqplot)
+        lab = browser, server, folder
+        peers(lab)
+        report(course(lab, [word for word in sys.argv[1:] if word != "--plain"] or NUMBERS))

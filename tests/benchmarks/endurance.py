@@ -58,7 +58,7 @@ if __name__ == "__main__":
         for total in 2500, 5000:
             wander(tab, cell, 2500, chance)
             measure(tab, cell, f"after {total:,} key presses")
-        for total in 50, 100:
-            for _ in range(50):
+        for total in 100, 200:
+            for _ in range(100):
                 tab.run(cell)
             measure(tab, cell, f"and {total} runs of the cell")

@@ -6,7 +6,7 @@ from lessons import executed
 
 from linedu import descend, labelled, margin, penguins, perceptron, perceptron_loss
 from linedu import pictures as draw
-from linedu.data.generators import squeezed, tight
+from linedu.data.generators import squeezed, tight, with_margin
 
 
 def lesson(number):
@@ -92,6 +92,14 @@ def test_03_easy_points_leave_the_awkward_run_alone(gamma):
     bare, padded = (perceptron(d.X, d.y, bias=False) for d in (squeezed(gamma, 0), squeezed(gamma)))
     assert bare.rows == padded.rows
     assert padded.steps * gamma**2 == pytest.approx(0.5, abs=0.03)
+
+
+@pytest.mark.parametrize("gamma", [0.3, 0.1, 0.01])
+def test_04_random_mistakes_beat_both_facts(gamma):
+    sets = [with_margin(gamma, seed=seed) for seed in range(50)]
+    runs = [perceptron(data.X, data.y, bias=False) for data in sets]
+    assert np.median([run.w[-1] / run.steps for run in runs]) > 1.4 * gamma
+    assert np.median([run.w @ run.w / run.steps for run in runs]) < 0.7
 
 
 def test_04_every_tight_set_on_the_slider_meets_its_bound():

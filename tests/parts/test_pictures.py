@@ -1,12 +1,24 @@
 import re
+from io import BytesIO
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pytest
 from matplotlib.patches import Circle
+from PIL import Image
 
-from linedu import Axis, Dataset, Panel, Scene, descend, labelled, perceptron, perceptron_loss
+from linedu import (
+    Axis,
+    Dataset,
+    Panel,
+    Scene,
+    descend,
+    labelled,
+    penguins,
+    perceptron,
+    perceptron_loss,
+)
 from linedu import pictures as draw
 from linedu.pictures import render
 from linedu.pictures.races import spread
@@ -188,4 +200,31 @@ def test_a_caption_gives_the_gradient_however_small_the_rate():
 
 def test_the_loss_axis_holds_still_while_the_start_moves_a_little():
     runs = [descend([-1, 1], [0, 4], start=(0, slope), max_steps=1) for slope in (0, 0.05, 0.1)]
-    assert {draw.loss_panel(run).y.high for run in runs} == {5}
+    (axis,) = {draw.loss_panel(run).y for run in runs}
+    assert axis.high == pytest.approx(5, abs=0.5)
+
+
+def test_a_line_that_comes_back_on_the_edge_of_the_canvas_is_not_joined_up():
+    (frame,) = Scene(Panel(("x", -1, 1), ("y", -1, 1))).frames
+    _, bottom, _, top = frame.box
+    edge = -1 + 2 * (-1 - bottom) / (top - bottom)
+    there_and_back = [(-0.5, 0), (-0.5, -9), (0.5, -9), (0.5, edge), (0.5, 0)]
+    (panel,) = render.still_layers(Scene(Panel(frame.x, frame.y).add(draw.line(there_and_back))))
+    assert panel["layers"][0].count("M ") == 2
+
+
+def test_a_snapshot_keeps_pale_tints_apart():
+    birds = penguins("bill length", "bill depth", species=("Adélie", "Gentoo")).standardised()
+    scene = Scene(draw.classifier_panel(birds, (0, 1, 0)))
+    picture = Image.open(BytesIO(render.png(scene, 0))).convert("RGB")
+    left, _, right, _ = scene.frames[0].box
+    paper, orange, blue = (picture.getpixel((x, 70)) for x in (1, left + 7, right - 7))
+    assert paper == pytest.approx((255, 255, 255), abs=1)
+    assert orange == pytest.approx((251, 240, 228), abs=3)
+    assert blue == pytest.approx((232, 241, 250), abs=3)
+
+
+def test_the_gap_to_the_best_fit_survives_a_large_offset(monkeypatch):
+    monkeypatch.setattr("linedu.pictures.descents.curve_panel", lambda runs, measure, *_: measure)
+    run = descend(1e9 + np.arange(3), [-2, 0, 2], max_steps=0)
+    assert draw.excess_panel(run, 1e-9, 10)(run.weights) == pytest.approx([4 / 3], rel=1e-5)
