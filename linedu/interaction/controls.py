@@ -15,6 +15,7 @@ class Control:
 
     def __init__(self, name: str, given: Any, default: Any = inspect.Parameter.empty) -> None:
         self.name, self.widget = name, _widget(name, given, default)
+        self.spared = getattr(self.widget, "spared", False)
         self.choices: list[Any] = []
         self.trait = "token" if isinstance(self.widget, Held) else "value"
         if hasattr(self.widget, "options"):

@@ -44,7 +44,8 @@ class Explorer(Display):
         self.projector = Projector(function, controls)
         self.controls = {control.name: control.widget for control in controls}
         self.presets = [self._preset(name, **values) for name, values in presets.items()]
-        self.presets += [self._preset("↺ start over", step)] * bool(controls)
+        if not all(control.spared for control in controls):
+            self.presets.append(self._preset("↺ start over", step))
         first = self.projector.answer(self.settings, [step])
         steps = first["scene"].get("steps") or 0
         self.step = widgets.IntSlider(min(step, steps), 0, steps, description="step")
@@ -90,7 +91,8 @@ class Explorer(Display):
             control.setting_for(values[control.name]) if control.name in values else control.setting
             for control in self.projector.controls
         ]
-        return {"name": name, "settings": settings, "step": step}
+        spared = [c.spared and c.name not in values for c in self.projector.controls]
+        return {"name": name, "settings": settings, "spared": spared, "step": step}
 
     def _reply(self, viewer: Viewer, request: dict[str, Any], buffers: Any) -> None:
         envelope = {"id": request.pop("id"), "edition": viewer.edition}

@@ -18,6 +18,7 @@ class Pointer(NamedTuple):
 
 class Held(widgets.HBox):
     token = Int(0).tag(sync=True)
+    spared = False  # by presets that do not name it
 
     def __init__(self, value: Any, children: tuple[widgets.Widget, ...] = ()) -> None:
         super().__init__(children)

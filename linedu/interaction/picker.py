@@ -37,6 +37,7 @@ class TablePicker(Display):
 
     def __init__(self, path: str | Path, features: list[str], target: str) -> None:
         self.upload, self.data, self._filling = Upload(), Held(None), False
+        self.data.spared = True  # or an explorer's button would bring back the penguins
         self.path = widgets.Text(description="or a path", placeholder="my table.xlsx")
         self.opener = widgets.Button(description="open", layout={"width": "auto"})
         self.encoding = widgets.Dropdown(description="letters", options=list(ENCODINGS.items()))

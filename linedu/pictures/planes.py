@@ -43,6 +43,8 @@ def examples(data: Dataset, points: Array | None = None) -> list[Mark]:
     """Each class in its own shape and colour, at the data's own places or at `points`."""
     points = data.points if points is None else points
     size = 14 if len(points) < 16 else 10 if len(points) < 120 else 7
+    if len(points) >= 120 and len(set(points[:, 1].tolist())) <= 2:
+        size = 6  # too small for an outline: in a crowded row, those would hide the colour
     if not data.classes:
         return [dots(points, BLUE, size=size)]
     negative, positive = ("−1", "+1") if data.classes == (-1, 1) else data.classes[:2]

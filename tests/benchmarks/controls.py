@@ -105,7 +105,7 @@ def lesson(lab, number):
 
 def explorer(shown, twin):
     def start_over():
-        if twin.controls:
+        if "↺ start over" in [preset["name"] for preset in twin.presets]:
             shown.press("↺ start over")
             shown.page.wait_for_timeout(200)
 

@@ -59,3 +59,9 @@ def test_upload_failures_and_paths(run_in_lab, tmp_path):
     tab.scrolled_to(cell, ".linedu-picker")
     picker.get_by_role("button", name="open").click()
     expect(tab.explorer(first).caption).to_contain_text("1 + 3 × x")
+
+    shown = tab.explorer(first)
+    for preset, feature in ("raw units", "x"), ("↺ start over", "x (standardised)"):
+        shown.press(preset)
+        expect(shown.panels.first.get_by_text(feature, exact=True)).to_be_visible()
+        expect(shown.caption).to_contain_text("1 + 3 × x")  # the table is not a preset's to reset

@@ -41,9 +41,7 @@ class Toolbar {
     button(transport, "end", paused(() => viewer.go(LAST)));
 
     const moments = element("div", el, { className: "linedu-presets" });
-    for (const { name, settings, step } of presets) {
-      button(moments, name, paused(() => (viewer.choose(settings), viewer.go(step))));
-    }
+    for (const preset of presets) button(moments, preset.name, paused(() => viewer.recall(preset)));
     const tools = element("div", moments, { className: "linedu-tools", icons: true });
     button(tools, "save picture", () => stage.row.firstChild && stage.save());
     button(tools, "full screen", () =>

@@ -105,6 +105,12 @@ class Viewer {
     this.set(this.controls.map(([control, trait], i) => [control, { [trait]: settings[i] }]));
   }
 
+  /** Go to a preset. A table that the user has chosen stays. */
+  recall({ settings, spared = [], step }) {
+    this.choose(this.settings.map((now, i) => (spared[i] ? now : settings[i])));
+    this.go(step);
+  }
+
   update() {
     const found = this.find(this.settings);
     if (found) {
