@@ -35,7 +35,7 @@ def loss_panel(runs: Runs, loss: Loss = squared_error, **options: Any) -> Panel:
 def excess_panel(runs: Runs, low: float, high: float, **options: Any) -> Panel:
     """How far the squared loss is above the least possible, on a scale that shows small gaps."""
     run = as_race(runs).lanes[0].run
-    best, root = _best(run), np.linalg.qr(run.X, mode="r")  # rootᵀ·root is XᵀX
+    best, root = _best(run), np.asarray(np.linalg.qr(run.X, mode="r"))  # rootᵀ·root is XᵀX
 
     def excess(weights: Array) -> Array:
         # Subtracting two losses would cancel to noise, or to less than 0.

@@ -87,7 +87,7 @@ def lesson(lab, number):
     tab.page.evaluate(
         "void jupyterapp.commands.execute('notebook:run-all-cells').then(() => (window.ran = true))"
     )
-    tab.page.locator(".linedu-words").first.wait_for(state="attached")
+    tab.page.wait_for_function("document.querySelector('.linedu-stage')", polling=20)
     first = time.perf_counter() - started
     tab.page.wait_for_function("window.ran")
     seconds = first, time.perf_counter() - started
