@@ -8,7 +8,8 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).parents[1]))
 
 import psutil
-from lab import Tab, chromium, jupyterlab
+from controls import opened
+from lab import chromium, jupyterlab
 from lessons import explorer_cells, read
 from stopwatch import key_presses
 
@@ -23,10 +24,8 @@ def measure(tab, cell, when):
     kernel = psutil.Process(int(tab.python("import gc, os; gc.collect(); print(os.getpid())")))
     tools = tab.page.context.new_cdp_session(tab.page)
     tools.send("HeapProfiler.collectGarbage")
-    heap, nodes = (
-        tools.send("Runtime.getHeapUsage")["usedSize"],
-        tools.send("Memory.getDOMCounters")["nodes"],
-    )
+    heap = tools.send("Runtime.getHeapUsage")["usedSize"]
+    nodes = tools.send("Memory.getDOMCounters")["nodes"]
     memory = f"{kernel.memory_info().rss / 1e6:.0f} MB | {heap / 1e6:.0f} MB | {nodes:,}"
     print(f"| {when} | {memory} | {step:.0f} ms | {rate:.0f} ms |", flush=True)
 
@@ -48,12 +47,10 @@ if __name__ == "__main__":
         jupyterlab(folder, PROMPT_REPLIES) as server,
         chromium() as browser,
     ):
-        tab = Tab(browser, server, folder, notebook)
+        tab = opened((browser, server, folder), notebook)
         tab.run()
-        print(
-            "| | kernel | page heap | page nodes | step slider | rate slider"
-            " |\n|---|---|---|---|---|---|"
-        )
+        print("| | kernel | page heap | page nodes | step slider | rate slider |")
+        print("|---|---|---|---|---|---|")
         measure(tab, cell, "at the start")
         for total in 2500, 5000:
             wander(tab, cell, 2500, chance)

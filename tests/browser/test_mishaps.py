@@ -34,7 +34,9 @@ def test_reloading_the_page(tab, shown):
 
 def test_running_the_cell_again_frees_the_old_explorer(tab, shown):
     before = tab.python(LIVE_WIDGETS)
-    tab.page.evaluate("() => { window.old = new WeakRef(document.querySelector('.linedu')) }")
+    shown.panels.first.evaluate("panel => { window.old = new WeakRef(panel) }")
+    shown.handle("step").press("ArrowRight")
+    shown.box.locator(".linedu-stage").press("ArrowRight")
     for _ in range(3):
         tab.run(1)
     assert tab.python(LIVE_WIDGETS) == before

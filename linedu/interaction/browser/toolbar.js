@@ -19,6 +19,8 @@ function setIcon(button, name) {
 }
 
 class Toolbar {
+  listening = new AbortController();
+
   constructor(el, viewer, presets) {
     const { stage } = (this.viewer = viewer);
     const button = (bar, name, action) => {
@@ -68,9 +70,10 @@ class Toolbar {
   adopt(root) {
     if (!root || this.root) return;
     const { host } = this.viewer.stage;
+    const { signal } = this.listening;
     this.root = root;
     host.dataset.lmSuppressShortcuts = "true";
-    root.addEventListener("fullscreenchange", () => host.focus({ preventScroll: true }));
+    root.addEventListener("fullscreenchange", () => host.focus({ preventScroll: true }), { signal });
     root.addEventListener("keydown", (event) => {
       const { key, target } = event;
       const clicker = key.startsWith("Page"); // it steps, whichever control has the focus
@@ -81,6 +84,6 @@ class Toolbar {
       event.stopPropagation();
       this.play(false);
       this.viewer.stepBy(count);
-    }, true);
+    }, { capture: true, signal });
   }
 }

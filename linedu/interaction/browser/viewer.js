@@ -40,6 +40,11 @@ class Viewer {
     for (const [source, event, listener] of this.listeners) source.off(event, listener);
     for (const timer of [this.idle, this.slow, this.toolbar.playing]) clearTimeout(timer);
     for (const watcher of [this.watcher, this.stage.watcher]) watcher.disconnect();
+    // JupyterLab keeps every key event, and so the elements that it passed through. Empty them.
+    this.toolbar.listening.abort();
+    this.stage.host.parentNode?.replaceChildren();
+    this.stage.host.shadowRoot.replaceChildren();
+    this.archive.clear();
   }
 
   get steps() {
