@@ -36,7 +36,7 @@ def _after_cell(result: Any) -> None:
         widget.close()
     _earlier.clear()
     for widget in claimed - set(_claims.get(_running, [])):
-        if hasattr(widget, "refresh"):
+        if hasattr(widget, "refresh") and widget.comm is not None:  # the user may have closed it
             widget.refresh()
 
 

@@ -97,7 +97,8 @@ def test_a_snapshot_follows_the_controls():
     assert explorer.snapshot()["text/plain"] == "{'a': 2}"
 
 
-def test_a_closed_explorer_holds_nothing():
+def test_a_closed_explorer_holds_nothing(monkeypatch):
+    monkeypatch.setattr(cells, "_claims", {})
     explorer = explore(echo, a=[1, 2])
     parts = [weakref.ref(part) for part in (explorer.viewer, explorer.projector)]
     for part in [*cells.parts_of(explorer)]:
@@ -106,6 +107,15 @@ def test_a_closed_explorer_holds_nothing():
     del part
     gc.collect()
     assert [part() for part in parts] == [None, None]
+
+
+def test_running_a_cell_refreshes_open_explorers_and_passes_over_closed_ones(monkeypatch):
+    monkeypatch.setattr(cells, "_claims", {})
+    closed, still_open = explore(echo), explore(echo)
+    closed.close()
+    monkeypatch.setattr(cells, "_running", "another cell")
+    cells._after_cell(None)
+    assert still_open.viewer.edition == 1
 
 
 def test_source_shows_the_running_code():
