@@ -48,7 +48,7 @@ def test_stored_outputs_do_not_count(check):
     lesson.cells[1].metadata.tags.append("skip-execution")
     lesson.cells[2].source = ""
     status, report = check(lesson)
-    assert status == 1
+    assert status == 1, report
     assert report[1:3] == ["learn: not attempted", "count_errors: failed (check was not called)"]
 
 
@@ -66,7 +66,7 @@ def test_each_failure_has_its_cause_and_later_exercises_are_judged(check):
         f"{RIGHT}check(learn)": "learn: passed",
     }
     status, report = check(exercises(*causes))
-    assert status == 1
+    assert status == 1, report
     for line, cause in zip(report[1:-1], causes.values(), strict=True):
         assert line.startswith(cause)
 
@@ -84,7 +84,7 @@ def test_a_deleted_exercise_fails_even_in_a_renamed_lesson(check):
     lesson = shortened(solved("02"))
     lesson.cells[2] = new_code_cell("1 / 0")
     status, report = check(lesson)
-    assert status == 1
+    assert status == 1, report
     assert report[1].startswith("note: cell 3, which is not an exercise, gave ZeroDivisionError")
     assert report[2] == "learn: passed"
     assert report[3] == "count_errors: failed (its cell or its check is missing)"

@@ -43,6 +43,11 @@ class Stage {
     this.say("");
   }
 
+  clear() {
+    this.scene = this.frame = this.moving = null;
+    for (const part of [this.row, this.host.shadowRoot, this.host.parentNode]) part?.replaceChildren();
+  }
+
   say(sentence) {
     if (this.notice.textContent !== sentence) this.notice.textContent = sentence;
     this.row.classList.toggle("linedu-stale", Boolean(sentence) || !this.scene?.panels);

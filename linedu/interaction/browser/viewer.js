@@ -40,10 +40,9 @@ class Viewer {
     for (const [source, event, listener] of this.listeners) source.off(event, listener);
     for (const timer of [this.idle, this.slow, this.toolbar.playing]) clearTimeout(timer);
     for (const watcher of [this.watcher, this.stage.watcher]) watcher.disconnect();
-    // JupyterLab keeps every key event, and so the elements that it passed through. Empty them.
+    // JupyterLab keeps every key event, and all that can be reached from it. Leave it little.
     this.toolbar.listening.abort();
-    this.stage.host.parentNode?.replaceChildren();
-    this.stage.host.shadowRoot.replaceChildren();
+    this.stage.clear();
     this.archive.clear();
   }
 
