@@ -110,6 +110,13 @@ class Tab:
         }"""
         return self.page.evaluate(script, code)
 
+    def expect_printed(self, code, text):
+        """Run this code again and again, until it prints this text."""
+        deadline = time.monotonic() + 30
+        while (printed := self.python(code)) != text and time.monotonic() < deadline:
+            self.page.wait_for_timeout(200)
+        assert printed == text, printed
+
     def keep_busy(self, seconds):
         script = "code => void notebook.sessionContext.session.kernel.requestExecute({ code })"
         self.page.evaluate(script, f"import time; time.sleep({seconds})")

@@ -14,7 +14,7 @@ NUMBER_SLIDER = widgets.FloatSlider | widgets.IntSlider
 def slider(description: str, value: float, low: float, high: float, step: float = 1) -> Any:
     """A slider with its own label. It gives whole numbers if the step is an int."""
     kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
-    return kind(value, min=low, max=high, step=step, description=description)
+    return followed(kind(value, min=low, max=high, step=step, description=description))
 
 
 def menu(description: str, options: Any, value: Any) -> widgets.Dropdown:
@@ -26,7 +26,7 @@ def notches(options: Any, value: Any = None, description: str = "") -> widgets.S
     named = isinstance(options, Mapping)
     pairs = list(options.items()) if named else [(f"{option:g}", option) for option in options]
     start = pairs[0][1] if value is None else value
-    return widgets.SelectionSlider(options=pairs, value=start, description=description)
+    return followed(widgets.SelectionSlider(options=pairs, value=start, description=description))
 
 
 def rate_slider(limit: float, share: float = 0.3) -> widgets.SelectionSlider:
@@ -40,6 +40,19 @@ def rate_slider(limit: float, share: float = 0.3) -> widgets.SelectionSlider:
     return notches(options, start, "learning rate α").add_class("linedu-rate")
 
 
+def followed(slider: Any) -> Any:
+    """Let the viewer follow this slider's handle, so that a drag need not send every value."""
+    if slider.has_trait("behavior"):  # the handles of ipywidgets 7 do not say where they are
+        slider.continuous_update, slider.behavior = False, "snap"
+        slider.add_class(mark_of(slider))
+    return slider
+
+
+def mark_of(widget: Any) -> str:
+    """The class by which the viewer finds a slider on the page."""
+    return f"linedu-{widget.model_id}"
+
+
 def widget_for(name: str, given: Any, default: Any = inspect.Parameter.empty) -> Any:
     """As in `interact`: a tuple is a slider, a list or dictionary a menu, a boolean a tick box."""
     if isinstance(given, widgets.Widget | widgets.fixed) and hasattr(given, "value"):
@@ -47,6 +60,7 @@ def widget_for(name: str, given: Any, default: Any = inspect.Parameter.empty) ->
     else:
         pairs = list(given.items()) if isinstance(given, Mapping) else given
         widget = widgets.interactive.widget_from_abbrev(pairs, default)
+        widget = followed(widget) if isinstance(widget, NUMBER_SLIDER) else widget
     if widget is None:
         raise ValueError(f"cannot make a control for {name} out of {given!r}. Use fixed(…)?")
     if not getattr(widget, "description", True):
@@ -125,6 +139,7 @@ class Control:
         return {
             "name": self.name,
             "model": f"anywidget:{self.widget.model_id}",
+            "mark": mark_of(self.widget),
             "trait": self.trait,
             "start": self.setting,
             "positions": self.positions if isinstance(self.widget, slides) else [],

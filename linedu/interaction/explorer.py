@@ -19,14 +19,16 @@ from IPython import get_ipython
 from ipywidgets.widgets.interaction import show_inline_matplotlib_plots
 from PIL import Image, ImageOps
 
-from linedu.interaction.controls import Control, widget_for
+from linedu.interaction.connection import Connection, abridged
+from linedu.interaction.controls import Control, followed, mark_of, widget_for
 from linedu.interaction.host import Display, browser_code
 from linedu.interaction.pyplot import NO_GLYPH
 from linedu.interaction.server import PictureServer
 from linedu.pictures.races import spread
 
 SCRIPT = browser_code(
-    "pointing.js", "stage.js", "toolbar.js", "host.js", "cache.js", "preparer.js", "viewer.js"
+    *("pointing.js", "stage.js", "toolbar.js", "host.js"),
+    *("widgets.js", "cache.js", "preparer.js", "viewer.js"),
 )
 STYLE = browser_code("viewer.css")
 LAST = 10**9  # as a step: wherever the run ends
@@ -51,19 +53,21 @@ class Explorer(Display):
             self.presets.append(self._preset("↺ start over", opening))
         first = server.answer(self.settings, [opening])
         last = first["scene"].get("steps") or 0
-        own = widgets.IntSlider
-        self.step = step if isinstance(step, own) else own(min(step, last), 0, last)
+        given_slider = isinstance(step, widgets.IntSlider)
+        self.step = step if given_slider else followed(widgets.IntSlider(min(step, last), 0, last))
         self.step.description = self.step.description or "step"
         self.viewer = Viewer(
             wiring={
                 "controls": [control.wiring() for control in server.controls],
                 "slider": f"anywidget:{self.step.add_class('linedu-step').model_id}",
+                "mark": mark_of(self.step),
                 "step": opening,
                 "presets": self.presets,
-                "first": first,
+                "first": abridged(first, []),
             }
         )
-        self.viewer.on_msg(self._reply)
+        self.connection = Connection(server)
+        self.viewer.on_msg(self.connection.receive)
         for control in given:  # what the browser cannot tell from the settings
             control.widget.observe(self.refresh, "options" if control.is_plain else "value")
         shown = [widget for widget in self.controls.values() if isinstance(widget, widgets.Widget)]
@@ -80,6 +84,8 @@ class Explorer(Display):
 
     def refresh(self, change: Any = None) -> None:
         """Draw afresh: the function may use something that has just been redefined."""
+        self.connection.stop()
+        self.connection.may_prepare = True
         self.server.forget()
         self.viewer.version += 1
 
@@ -88,10 +94,12 @@ class Explorer(Display):
             for name in "options", "value":
                 with suppress(ValueError, KeyError):
                     control.unobserve(self.refresh, name)
+        if hasattr(self, "connection"):
+            self.connection.stop()
         super().close()
         # IPython's `Out` keeps every result for ever, so leave it an empty box.
         self.children = ()
-        for name in "server", "controls", "presets", "step", "viewer", "_view":
+        for name in "server", "connection", "controls", "presets", "step", "viewer", "_view":
             self.__dict__.pop(name, None)
 
     def save_gif(self, path: str | Path, over: str = "step", fps: float = 8) -> None:
@@ -142,11 +150,6 @@ class Explorer(Display):
             return None if getattr(control.widget, "kept_by_presets", False) else control.setting
 
         return {"name": name, "settings": list(map(setting, self.server.controls)), "step": step}
-
-    def _reply(self, viewer: Viewer, request: dict[str, Any], buffers: Any) -> None:
-        envelope = {"id": request.pop("id"), "version": viewer.version}
-        reply = self.server.prepare if "ahead" in request else self.server.answer
-        viewer.send(envelope | reply(**request))
 
 
 def explore(

@@ -5,9 +5,10 @@ import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -28,10 +29,12 @@ NO_GLYPH = r"Glyph \d+ .* missing from"
 PLAIN = frozenset(map(chr, range(128)))
 
 
-class Plots(NamedTuple):
+@dataclass
+class Plots:
     figures: list[Figure | bytes]  # bytes are a PNG that was displayed
     text: str
 
+    @cached_property
     def frame(self) -> dict[str, Any]:
         return {"images": list(map(_data_url, self.figures)), "caption": self.text}
 

@@ -35,7 +35,6 @@ class PictureServer:
         self.python_controls = [control for control in controls if not control.is_plain]
         self.built = lru_cache(maxsize=16)(self._build)
         self.uses_pyplot = last_step is not None
-        self.in_view: tuple[list[Any], list[dict[str, Any]]] | None = None
 
     def picture(self, settings: Sequence[Any], step: int = 0) -> Scene | Plots:
         hashable = tuple(tuple(at) if isinstance(at, list) else at for at in settings)
@@ -63,32 +62,8 @@ class PictureServer:
                 failure = {"summary": explained(error), "failed": True}
                 return {"settings": settings, "scene": failure}
 
-    def prepare(self, settings: list[Any], ahead: list[Any], seconds: float) -> dict[str, Any]:
-        """Answers for as many (settings, step) as fit in this time, in order.
-
-        A drawing that is the same as at `settings`, which the viewer has, is sent as True.
-        """
-        started, answers = perf_counter(), []
-        for other, step in ahead:
-            answers.append(self.answer(other, [step], whole=other != settings))
-            panels = answers[-1].get("scene", {}).get("panels")
-            for panel, known in zip(panels, self._known(settings), strict=False) if panels else ():
-                panel["axes"] = panel["axes"] == known["axes"] or panel["axes"]
-                for place, svg in enumerate(known["layers"][: len(panel["layers"])]):
-                    if svg and svg == panel["layers"][place]:
-                        panel["layers"][place] = True
-            if perf_counter() - started > seconds:
-                break
-        return {"answers": answers, "seconds": perf_counter() - started}
-
-    def _known(self, settings: list[Any]) -> list[dict[str, Any]]:
-        if self.in_view is None or self.in_view[0] != settings:
-            self.in_view = settings, self.answer(settings, [])["scene"].get("panels", [])
-        return self.in_view[1]
-
     def forget(self) -> None:
         self.built.cache_clear()
-        self.in_view = None
 
     def _drawn(self, settings: list[Any], steps: list[int], whole: bool) -> dict[str, Any]:
         started, frames = perf_counter(), {}
@@ -118,7 +93,7 @@ class PictureServer:
 
     def _frame(self, picture: Scene | Plots, step: int) -> dict[str, Any]:
         if isinstance(picture, Plots):
-            return picture.frame()
+            return picture.frame
         return {"layers": render.moving_layers(picture, step), "caption": picture.caption(step)}
 
     def _build(self, settings: tuple[Any, ...], step: int | None) -> Scene | Plots:

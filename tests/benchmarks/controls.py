@@ -19,7 +19,7 @@ from delay import delayed
 from lab import Shown, Tab, chromium, jupyterlab
 from lessons import NUMBERS, executed, explorer_cells, notebook_of, solved
 from peers import FIGURES, SETUP
-from stopwatch import clicks, dragging, key_presses, sweep
+from stopwatch import clicks, dragging, key_presses, rest, sweep
 
 from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
@@ -42,7 +42,9 @@ def figure_times(lab, figure, inputs):
     area = tab.scrolled_to(1, ".jp-OutputArea")
     step, rate = (Shown(area).handle(label) for label in ("step", "rate"))
     tab.page.wait_for_timeout(REST)
-    click, pictures = clicks(area, rate, inputs, pause=200), sweep(area, rate)
+    click = clicks(area, rate, inputs, pause=200)
+    tab.page.wait_for_timeout(400)  # after a click, a plain slider's handle is still gliding
+    pictures = sweep(area, rate)
     tab.page.wait_for_timeout(500)
     keys = [key_presses(area, handle, inputs, REST) for handle in (step, rate)]
     tab.close()
@@ -105,7 +107,7 @@ def explorer(shown, twin):
 
     for slider in shown.box.locator(".widget-hslider:visible").all():
         label, handle = slider.locator("label").inner_text(), slider.get_by_role("slider")
-        shown.page.wait_for_timeout(REST)
+        rest(shown.page)
         yield "click", label, clicks(shown.box, handle, 3)
         yield "sweep", label, sweep(shown.box, handle)
         yield (

@@ -42,7 +42,7 @@ def scene(rate):
     run, square = train(rate), (-2, 4)
     bowl = draw.bowl_panel(run, ("w₀", *square), ("w₁", *square))
     return draw.descent_scene(run, rate, draw.fit_panel(data, run), bowl)
-linedu.explore(scene, rate=sliders()["rate"], step=30)
+linedu.explore(scene, rate=linedu.slider("rate", 0.01, 0.002, 0.2, 0.002), step=30)
 """,
     "bqplot": """
 import bqplot as bq

@@ -1,4 +1,7 @@
-"""Times an input in the page, up to the end of the first frame that shows a changed picture."""
+"""Times an input in the page, up to the end of the frame that shows its picture.
+
+A peer's time ends at its first change. linedu's ends at its last, as it may show a nearby one first.
+"""
 
 import random
 import time
@@ -6,21 +9,21 @@ from statistics import median
 
 WATCH = """area => {
     window.watch?.observer.disconnect();
-    const watch = (window.watch = { times: [], started: null, frames: new Set() });
+    const watch = (window.watch = { times: {}, started: null, frames: new Set() });
+    const stage = area.querySelector(".linedu-stage")?.shadowRoot;
     const changed = () => {
-        const started = watch.started;
+        const { started } = watch;
         requestAnimationFrame(frame => watch.frames.add(frame));
         if (started === null) return;
-        watch.started = null;
+        if (!stage) watch.started = null;
         // A message posted from a frame's callback arrives once that frame has been painted.
         requestAnimationFrame(() => {
             const channel = new MessageChannel();
-            channel.port1.onmessage = () => watch.times.push(performance.now() - started);
+            channel.port1.onmessage = () => (watch.times[started] = performance.now() - started);
             channel.port2.postMessage(0);
         });
     };
-    const stage = area.querySelector(".linedu-stage")?.shadowRoot.querySelector(".linedu-panels");
-    const drawn = ({ target }) => stage || target.closest?.("svg");
+    const drawn = ({ target }) => target.closest?.(stage ? ".linedu-panels, .linedu-words" : "svg");
     watch.observer = new MutationObserver(records => records.some(drawn) && changed());
     watch.observer.observe(stage ?? area, { subtree: true, childList: true, attributes: !stage });
     watch.changed = changed;
@@ -29,7 +32,7 @@ WATCH = """area => {
     for (const kind of ["keydown", "pointerrawupdate", "pointerdown", "pointerup"]) {
         addEventListener(kind, event => {
             const { watch } = window;
-            if (kind === watch.input) watch.started = event.timeStamp;
+            if (kind === watch.input) watch.started = watch.last = event.timeStamp;
         }, true);
     }
     const loaded = event => event.target.tagName === "IMG" && window.watch.changed();
@@ -41,6 +44,22 @@ WATCH = """area => {
     };
 }"""
 PAUSE = 150, 200  # ms between inputs; it varies so as not to keep step with the display
+PRESS = 80  # ms for which a click holds the button down
+REST = """async quiet => {
+    const [began, { kernel }] = [performance.now(), notebook.sessionContext.session];
+    let heard = began;
+    const hear = () => (heard = performance.now());
+    kernel.anyMessage.connect(hear);
+    while (performance.now() < Math.min(began + 3000, heard + quiet)) {
+        await new Promise(go => setTimeout(go, 50));
+    }
+    kernel.anyMessage.disconnect(hear);
+}"""
+
+
+def rest(page, quiet=600):
+    """Wait for 3 s, or only until the kernel has been silent for `quiet` ms."""
+    page.evaluate(REST, quiet)
 
 
 def timed(area, kind, actions):
@@ -52,12 +71,12 @@ def timed(area, kind, actions):
         page.wait_for_timeout(pauses.uniform(*PAUSE))
         action()
         page.evaluate("""async () => {
-            for (let i = 0; i < 20 && watch.started !== null; i++) {
+            for (let i = 0; i < 12 && !(watch.last in watch.times); i++) {
                 await new Promise(go => setTimeout(go, 50));
             }
         }""")
-    page.wait_for_timeout(50)
-    return median(page.evaluate("watch.times") or [float("nan")])
+    page.wait_for_timeout(PAUSE[0])
+    return median(page.evaluate("Object.values(watch.times)") or [float("nan")])
 
 
 def notches_of(handle):
@@ -71,11 +90,11 @@ def track_of(handle):
     return handle.locator("xpath=ancestor::*[contains(@class, 'noUi-target')]").bounding_box()
 
 
-def key_presses(area, handle, count, rest=400):
+def key_presses(area, handle, count, pause=200):
     """Walk a slider one way from its low end, so that no value is met twice."""
     handle.focus()
     area.page.keyboard.press("Home")
-    area.page.wait_for_timeout(rest)
+    area.page.wait_for_timeout(pause)
     presses = [lambda: area.page.keyboard.press("ArrowRight")] * min(count, notches_of(handle))
     return timed(area, "keydown", presses)
 
@@ -87,14 +106,13 @@ def clicks(area, handle, count, pause=0):
 
     def click(x):
         area.page.wait_for_timeout(pause)
-        area.page.mouse.click(x, track["y"] + track["height"] / 2)
+        area.page.mouse.click(x, track["y"] + track["height"] / 2, delay=PRESS)
 
     return timed(area, "pointerdown", [lambda x=x: click(x) for x in places])
 
 
 def sweep(area, handle):
     """Pictures a second, while the handle is dragged for a second, a notch or more at each move."""
-    area.page.wait_for_timeout(400)  # after a click, a plain slider's handle is still gliding
     page, track, grip = area.page, track_of(handle), handle.bounding_box()
     x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
     stride = track["width"] / min(60, notches_of(handle))

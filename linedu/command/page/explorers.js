@@ -116,10 +116,9 @@ class Explorer {
     const wired = controls.map(({ name, model }) => ({ name, model, trait: "value", positions: [], menus: [] }));
     const wiring = { controls: wired, slider: stepper.model, step, presets, first };
     const model = new Model({ wiring, version: 0, _css: text("viewer-css") + text("page-css") });
-    model.send = async ({ id, ...request }) => {
-      const recorded = await (this.loaded ??= this.load());
-      const answer = recorded && !request.ahead && this.answer(recorded, request); // nothing needs preparing
-      if (recorded) model.emit("msg:custom", { id, version: 0, seconds: 0, ...answer });
+    model.send = async ({ id, question }) => {
+      const recorded = question && await (this.loaded ??= this.load()); // nothing needs preparing
+      if (recorded) model.emit("msg:custom", { id, version: 0, answer: this.answer(recorded, question) });
     };
     this.fit(first.scene);
     const el = box.appendChild(element("div"));

@@ -4,6 +4,7 @@ const MOST_LETTERS = 20e6; // of SVG or image data, for an explorer that is in v
 const keyOf = (settings) =>
   JSON.stringify(settings.map((at) => (typeof at === "number" ? +at.toPrecision(9) : at)));
 const lettersIn = (texts) => texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
+const drawingsOf = (scene) => (scene.panels ?? []).flatMap((panel) => [panel.axes, ...panel.layers]);
 
 class Cache {
   scenes = new Map(); // the oldest first
@@ -25,20 +26,22 @@ class Cache {
     return scene && (frame || !scene.panels) ? { scene, frame, step } : null;
   }
 
-  /** Keep an answer. Where one of its drawings is `true`, it is the same as in the scene `like`. */
+  /** What to ask Python for, to get this picture. */
+  question(settings, step) {
+    return { settings, steps: [step], whole: !this.scene(settings) };
+  }
+
+  /** Keep an answer. Where one of its drawings is a number, it is that one of the scene `like`. */
   file({ settings, scene, frames = {} }, like) {
     let filed = this.scene(settings);
     if (scene && (!filed || !scene.panels || !filed.panels)) {
       this.drop(keyOf(settings));
-      const own = (scene.panels ?? []).flatMap((panel) => [panel.axes, ...panel.layers]);
+      const known = like && drawingsOf(like);
+      const whole = (drawing) => (typeof drawing === "number" ? known[drawing] : drawing);
       filed = { ...scene, settings, frames: new Map(), letters: 0 };
-      filed.panels &&= scene.panels.map((panel, i) => ({
-        ...panel,
-        axes: panel.axes === true ? like.panels[i].axes : panel.axes,
-        layers: panel.layers.map((svg, j) => (svg === true ? like.panels[i].layers[j] : svg)),
-      }));
+      filed.panels &&= scene.panels.map((panel) => ({ ...panel, axes: whole(panel.axes), layers: panel.layers.map(whole) }));
       this.scenes.set(keyOf(settings), filed);
-      this.count(filed, 1000 + lettersIn(own));
+      this.count(filed, 1000 + lettersIn(drawingsOf(scene)));
     }
     for (const [step, frame] of Object.entries(filed ? frames : {})) {
       if (!filed.frames.has(+step)) this.count(filed, lettersIn(frame.layers ?? frame.images));

@@ -12,6 +12,31 @@ function tell(send) {
   }
 }
 
+/** Tell the viewer which slider the pointer is over, when it is held, and where it has put a handle. */
+function followPointer(root, viewer, signal) {
+  const marks = [...viewer.controls.map(({ mark }, i) => [mark, i]), [viewer.model.get("wiring").mark, STEP]];
+  const sliderOf = (part) => marks.find(([mark]) => mark && part.closest(`.${mark}`))?.[1];
+  const on = (target, kind, listener) => target.addEventListener(kind, listener, { capture: true, signal });
+  const watcher = new MutationObserver(([{ target, oldValue }]) => {
+    if (target.ariaValueText !== oldValue) viewer.slid(sliderOf(target), Number(target.ariaValueText));
+  });
+  let over;
+  on(root, "pointerover", ({ target }) => {
+    const before = over;
+    over = sliderOf(target);
+    if (over !== undefined && over !== before) viewer.approached(over);
+  });
+  on(root, "pointerdown", ({ target, button }) => {
+    if (button) return;
+    if (target === viewer.stage.host) viewer.widgets.held = "panel";
+    const handle = target.closest(".noUi-target")?.querySelector("[role=slider]");
+    if (!handle || sliderOf(handle) === undefined) return;
+    viewer.widgets.held = "slider";
+    watcher.observe(handle, { attributeFilter: ["aria-valuetext"], attributeOldValue: true });
+  });
+  for (const kind of ["pointerup", "pointercancel"]) on(window, kind, () => (watcher.disconnect(), viewer.release()));
+}
+
 /** Share the keyboard and the scrollbar with the page around this explorer. */
 function fitIntoHost(root, onKey, signal) {
   // Run All scrolls to the end of a notebook. The course's first picture asks to be seen instead.

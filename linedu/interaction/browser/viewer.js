@@ -1,21 +1,25 @@
 // Decides what to show, and what to ask Python for. Python joins the other scripts to this.
 
 const LAST = 1e9;
+const STEP = "step"; // in place of a control's number
+const NO_SLIDER = "none"; // likewise, when two moved together
 
 class Viewer {
   cache = new Cache();
   preparer = new Preparer(this);
+  widgets = new Widgets();
+  requests = []; // the latest few, each with the scene that its replies refer to
   gestures = []; // edits that Python has yet to finish, oldest first
   version = 0;
   shown = 0;
-  lastMoved = null; // a control's number, or null for the step
+  lastMoved = STEP;
 
   constructor(model, el, controls, slider) {
     const { first, step, presets } = model.get("wiring");
     Object.assign(this, { model, controls, slider });
     const steps = first.scene.steps ?? this.steps;
     const untouched = this.steps === steps && slider.get("value") === Math.min(step, steps);
-    this.wanted = untouched ? step : this.sliderStep();
+    this.wanted = untouched ? step : this.stepFor(slider.get("value"));
     el.classList.add("linedu-viewer");
     this.stage = new Stage(el, model.get("_css"), (...event) => this.point(...event));
     this.stage.hidesOutcome = this.wanted < steps;
@@ -23,24 +27,25 @@ class Viewer {
     this.cache.file(first);
     this.stage.show(first.scene, Object.values(first.frames ?? {})[0]);
 
-    model.on("msg:custom", (answer) => this.receive(answer));
+    model.on("msg:custom", (reply) => this.receive(reply));
     model.on("change:version", () => this.fetch());
-    slider.on("change:value", () => this.quiet || this.go(this.sliderStep()));
-    controls.forEach(({ model, trait }, i) => model.on(`change:${trait}`, () => this.quiet || this.moved(i)));
+    this.widgets.listen({ model: slider, trait: "value" }, () => this.slid(STEP, slider.get("value")));
+    controls.forEach((control, i) => this.widgets.listen(control, () => this.moved(i)));
     this.watcher = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;
       this.toolbar.adopt(el.closest(".linedu"));
-      this.noteMove(null);
-      if (this.visible) this.update();
-      else this.cache.trim(this.settings, this.wanted, 0);
+      this.noteMove(STEP);
+      if (this.visible) return this.update();
+      this.preparer.send([]);
+      this.cache.trim(this.settings, this.wanted, 0);
     });
     this.watcher.observe(this.stage.host);
   }
 
   close() {
     this.visible = false;
-    this.preparer.stop();
-    for (const timer of [this.slow, this.toolbar.playing]) clearTimeout(timer);
+    this.preparer.pause();
+    for (const timer of [this.slow, this.toolbar.playing, this.widgets.timer]) clearTimeout(timer);
     for (const watcher of [this.watcher, this.stage.watcher]) watcher.disconnect();
     // JupyterLab keeps every key event, and all that can be reached from it. Leave it little.
     this.toolbar.listening.abort();
@@ -49,21 +54,32 @@ class Viewer {
   }
 
   get steps() {
-    return this.slider.get("max");
+    return this.widgets.get({ model: this.slider, trait: "max" });
   }
 
   get settings() {
-    return this.controls.map(settingOf);
+    return this.controls.map((control) => this.widgets.get(control));
   }
 
   /** A slider at its end stays at the end, however long the next run is. */
-  sliderStep() {
-    const step = this.slider.get("value");
+  stepFor(step) {
     return step > 0 && step === this.steps ? LAST : step;
   }
 
   find(settings, wanted = this.wanted) {
     return this.cache.find(settings, wanted);
+  }
+
+  /** A slider's handle is at this setting, though its widget may not know yet. */
+  slid(slider, setting) {
+    if (slider === STEP) return this.go(this.stepFor(setting));
+    this.choose(this.controls[slider], setting);
+    this.moved(slider);
+  }
+
+  /** The pointer is over this slider, which is therefore likely to move next. */
+  approached(slider) {
+    if (this.prepared && !this.widgets.held && !this.preparer.pyplot) this.preparer.restart(slider);
   }
 
   /** A control was set, which replaces any edit of it that is still on its way. */
@@ -77,14 +93,14 @@ class Viewer {
   noteMove(control) {
     this.lastMoved = control;
     this.prepared = false;
-    this.preparer.stop();
-    if (control !== null || this.wanted >= this.steps) this.stage.hidesOutcome = false;
+    this.preparer.pause();
+    if (control !== STEP || this.wanted >= this.steps) this.stage.hidesOutcome = false;
   }
 
   go(step) {
     this.wanted = Math.max(step, this.slider.get("min"));
-    this.set(this.slider, { value: Math.min(this.wanted, this.steps) });
-    this.noteMove(null);
+    this.widgets.set(this.slider, { value: Math.min(this.wanted, this.steps) });
+    this.noteMove(STEP);
     this.update();
   }
 
@@ -110,7 +126,7 @@ class Viewer {
     const places = handles.map((handle) => this.controls.findIndex(({ name }) => name === handle));
     if (this.controls[places[0]].trait !== "token") {
       places.forEach((i, axis) => this.choose(this.controls[i], nearest(this.controls[i].positions, at[axis])));
-      return this.moved(places[0]);
+      return this.moved(places.length > 1 ? NO_SLIDER : places[0]);
     }
     if (kind === "down") this.begin(places[0], { scale, released: false });
     const gesture = this.gestures.at(-1);
@@ -125,20 +141,19 @@ class Viewer {
   /** Start a gesture. With no path, it is a press of the editor's button. */
   begin(control, { scale = [1, 1], released = true } = {}) {
     for (const earlier of this.gestures) earlier.released = true;
-    this.gestures.push({ control, path: [], scale, released, adds: true, menus: this.controls[control].menus.map(settingOf) });
+    const menus = this.controls[control].menus.map((menu) => this.widgets.get(menu));
+    this.gestures.push({ control, path: [], scale, released, adds: true, menus });
   }
 
   choose({ model, trait }, setting) {
-    this.set(model, { [trait]: setting });
+    this.widgets.set(model, { [trait]: setting });
   }
 
-  /** Set a widget without hearing of it again. */
-  set(model, values) {
-    if (Object.entries(values).every(([trait, value]) => model.get(trait) === value)) return;
-    this.quiet = true;
-    model.set(values);
-    tell(() => model.save_changes());
-    this.quiet = false;
+  release() {
+    if (!this.widgets.held) return;
+    this.widgets.release();
+    this.prepared = false;
+    this.fetch();
   }
 
   /** The oldest gesture, if Python has not yet seen all of it. */
@@ -151,8 +166,10 @@ class Viewer {
     const found = this.find(this.settings);
     if (found) {
       if (found.frame !== this.stage.frame) this.shown += 1;
-      if (found.frame) this.set(this.slider, { max: found.scene.steps ?? 0, value: found.step });
+      if (found.frame) this.widgets.set(this.slider, { max: found.scene.steps ?? 0, value: found.step });
       this.stage.show(found.scene, found.frame);
+    } else if (this.widgets.held === "slider") {
+      this.showNearest();
     }
     if (found && !this.unanswered) {
       this.stopWaiting();
@@ -162,6 +179,14 @@ class Viewer {
       this.slow ??= setTimeout(() => this.stage.say(sentence), button ? 5000 : 700);
     }
     this.fetch();
+  }
+
+  /** Until the picture for a moving handle arrives, the nearest one is better than none. */
+  showNearest() {
+    for (const picture of this.preparer.nearby(this.lastMoved)) {
+      const found = this.find(...picture);
+      if (found?.frame) return this.stage.show(found.scene, found.frame);
+    }
   }
 
   stopWaiting() {
@@ -176,29 +201,38 @@ class Viewer {
     if (gesture || stale || !this.find(settings)) {
       // A request can be lost with the connection, so one that is long overdue is made again.
       if (asked && performance.now() - asked.at < 30000) return;
-      if (!gesture && !stale && this.preparer.awaits([settings, this.wanted])) return;
       if (gesture) gesture.start ??= settings[gesture.control];
-      const whole = Boolean(gesture) || stale || !this.cache.scene(settings);
-      const sent = gesture && { ...gesture, path: [...gesture.path] };
-      const request = { id: Math.random(), settings, steps: [this.wanted], gesture: sent, whole };
-      this.asked = { ...request, source: gesture, at: performance.now(), shown: this.shown };
-      tell(() => this.model.send(request));
+      const question = this.cache.question(settings, this.wanted);
+      question.whole ||= Boolean(gesture) || stale;
+      question.gesture = gesture && { ...gesture, path: [...gesture.path] };
+      const id = this.preparer.sendWith(question, gesture || stale ? NO_SLIDER : this.lastMoved);
+      this.asked = { ...question, id, source: gesture, at: performance.now(), shown: this.shown };
     } else if (!this.prepared && !asked && !this.gestures.length) {
       this.prepared = true;
       this.preparer.restart(this.lastMoved);
     }
   }
 
-  receive(answer) {
-    if (this.preparer.pending.has(answer.id)) return this.preparer.receive(answer);
-    const asked = this.asked;
-    if (answer.id !== asked?.id) return; // for another view of the same explorer
+  /** Send a request, and return its id. Python leaves out the drawings that are in view. */
+  request(content) {
+    const [id, like] = [Math.random(), this.stage.scene];
+    this.requests = [...this.requests.filter(({ id }, i, all) => i >= all.length - 8 || id === this.asked?.id), { id, like }];
+    tell(() => this.model.send({ id, known: like.digests ?? [], ...content }));
+    return id;
+  }
+
+  receive(reply) {
+    const { like } = this.requests.find(({ id }) => id === reply.id) ?? {};
+    if (!like || !this.stage.scene) return; // for another view of the same explorer
+    if (reply.prepared) return this.preparer.receive(reply, like);
+    const [{ answer, version }, { asked }] = [reply, this];
+    if (reply.id !== asked?.id) return;
     this.asked = null;
     this.prepared = false;
-    if (answer.version !== this.version) this.cache.clear();
-    this.version = answer.version;
+    if (version !== this.version) this.cache.clear();
+    this.version = version;
     this.cache.trim(this.settings, this.wanted);
-    this.cache.file(answer);
+    this.cache.file(answer, like);
     const current = !asked.source || asked.source === this.gestures[0];
     if (asked.source && current) {
       const { control, path, released } = asked.gesture;
@@ -215,7 +249,6 @@ class Viewer {
   }
 }
 
-const settingOf = ({ model, trait }) => model.get(trait);
 const nearest = (positions, value) =>
   positions.reduce((best, at) => (Math.abs(at - value) < Math.abs(best - value) ? at : best), positions[0] ?? value);
 

@@ -1,20 +1,21 @@
-"""The axes, title and legend of a panel: the part that is slow to draw and seldom changes."""
+"""Where the parts of a panel go: its axes, their ticks, its title and its legend."""
 
-from functools import lru_cache
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple, Self
 
 import matplotlib.style
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
-from matplotlib.transforms import Bbox, Transform
+from matplotlib.scale import LogTransform
+from matplotlib.ticker import LogLocator, MaxNLocator
+from matplotlib.transforms import Bbox, BboxTransform, IdentityTransform, Transform
+from matplotlib.transforms import blended_transform_factory as blended
 from numpy.typing import ArrayLike
 
-from linedu.pictures.engine.style import AXES_STYLE, FONT_SIZE, HEIGHT, Style
-from linedu.pictures.words import number, shortened, width_in_ems
+from linedu.mathematics.inputs import Array
+from linedu.pictures.engine.style import FONT_SIZE, HEIGHT, MUTED, TEXT_STYLE, Style
+from linedu.pictures.words import shortened, width_in_ems
 
 
 class Axis(NamedTuple):
@@ -42,6 +43,21 @@ class Axis(NamedTuple):
     def widened(self, span: float) -> Self:
         middle = (self.low + self.high) / 2
         return self._replace(low=middle - span / 2, high=middle + span / 2)
+
+    def ticks(self, most: int) -> Array:
+        low, high = sorted([self.low, self.high])
+        linear = MaxNLocator(most, steps=[1, 2, 5, 10], integer=self.whole)
+        ticks = np.asarray((LogLocator(numticks=7) if self.log else linear).tick_values(low, high))
+        slack = 1e-10 * (ticks if self.log else high - low)
+        return ticks[(low - slack <= ticks) & (ticks <= high + slack)]
+
+    def checked(self) -> Self:
+        if not np.isfinite([self.low, self.high]).all():
+            raise ValueError(f"the axis {self.label!r} has a limit that is not a finite number")
+        if self.log and min(self.low, self.high) <= 0:
+            raise ValueError(f"the axis {self.label!r} is logarithmic: its limits must be above 0")
+        room = 0.05 * (abs(self.low) or 1) * (self.low == self.high)
+        return self._replace(low=self.low - room, high=self.high + room) if room else self
 
 
 class Layout(NamedTuple):
@@ -71,15 +87,20 @@ class Layout(NamedTuple):
         scale = max((self.x.high - self.x.low) / across, (self.y.high - self.y.low) / up)
         return self._replace(x=self.x.widened(scale * across), y=self.y.widened(scale * up))
 
-    def draw(self, renderer: RendererBase) -> Transform:
-        """Draw the axes, and return their map from data to points."""
-        with matplotlib.style.context(["default", AXES_STYLE]):
-            x, y = (axis._replace(low=1, high=2) for axis in (self.x, self.y))
-            axes = _axes(self._replace(x=x, y=y))
-            axes.set_xlim(self.x.low, self.x.high)
-            axes.set_ylim(self.y.low, self.y.high)
-            axes.figure.draw(renderer)
-        return cast(Transform, axes.transData.frozen())
+    def without_limits(self) -> Self:
+        return self._replace(x=Axis(self.x.label, 0, 1), y=Axis(self.y.label, 0, 1))
+
+    def transform(self) -> Transform:
+        """The map from data to points."""
+        x, y = (LogTransform(10) if axis.log else IdentityTransform() for axis in (self.x, self.y))
+        scale = blended(x, y) if self.x.log or self.y.log else x
+        limits = Bbox(scale.transform(np.reshape(self.limits, (2, 2))))
+        return scale + BboxTransform(limits, Bbox.from_extents(*self.box)).frozen()
+
+    def draw_words(self, renderer: RendererBase) -> None:
+        """All that does not depend on the limits: the title, the legend and the axes' labels."""
+        with matplotlib.style.context(["default", TEXT_STYLE]):
+            _figure(self).draw(renderer)
 
 
 def round_up(value: float) -> float:
@@ -97,14 +118,9 @@ def legend_columns(legend: tuple[tuple[str, Style], ...], width: int) -> int:
     return 1
 
 
-@lru_cache(maxsize=48)
-def _axes(layout: Layout) -> Axes:
-    """Building axes costs more than drawing them, so one set serves for all limits."""
+def _figure(layout: Layout) -> Figure:
     figure = Figure(figsize=(layout.width / 72, HEIGHT / 72), dpi=72, frameon=False)
     left, bottom, right, top = layout.box
-    axes = figure.add_axes(
-        Bbox.from_extents(*layout.box).transformed(figure.transFigure.inverted()).bounds
-    )
     middle = (left + right) / 2
     title = shortened(layout.title, (layout.width - 20) / (FONT_SIZE + 2))
     place: dict[str, Any] = {"transform": None, "ha": "center"}
@@ -117,21 +133,13 @@ def _axes(layout: Layout) -> Axes:
             bbox_to_anchor=(0.5 + (0 if layout.bare else 12) / layout.width, 1 - 27 / HEIGHT),
         )
     if layout.bare:
-        axes.set_axis_off()
-        return axes
+        return figure
     figure.text(middle, 6, shortened(layout.x.label, (right - left) / FONT_SIZE), **place)
     upright = shortened(layout.y.label, (top - bottom + 40) / FONT_SIZE)
     figure.text(15, (bottom + top) / 2, upright, rotation=90, rotation_mode="anchor", **place)
-    axes.set(xscale="log" if layout.x.log else "linear", yscale="log" if layout.y.log else "linear")
-    for drawn, axis, ticks in (
-        (axes.xaxis, layout.x, (right - left) // 58),
-        (axes.yaxis, layout.y, 6),
-    ):
-        linear = MaxNLocator(int(ticks), steps=[1, 2, 5, 10], integer=axis.whole)
-        drawn.set_major_locator(LogLocator(numticks=7) if axis.log else linear)
-        drawn.set_minor_locator(NullLocator())
-        drawn.set_major_formatter(FuncFormatter(lambda value, _: number(value, 6)))
-    return axes
+    spines = Line2D([left, left, right], [top, bottom, bottom], color=MUTED, linewidth=0.8)
+    figure.add_artist(spines).set_transform(IdentityTransform())
+    return figure
 
 
 def _swatch(label: str, style: Style) -> Line2D:

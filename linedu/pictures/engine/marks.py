@@ -19,7 +19,8 @@ from numpy.typing import ArrayLike
 
 from linedu.mathematics.inputs import Array
 from linedu.pictures.engine.layout import Layout
-from linedu.pictures.engine.style import FONT_SIZE, HEIGHT, INK, PAPER, Style
+from linedu.pictures.engine.style import FAINT, FONT_SIZE, HEIGHT, INK, MUTED, PAPER, Style
+from linedu.pictures.words import number
 
 AS_IS = Affine2D()
 SHARE_BEFORE = {"left": 0, "center": 0.5, "right": 1}  # of a text, left of where it is placed
@@ -66,6 +67,25 @@ class Canvas(NamedTuple):
         y = max(bottom + 0.3 * size, min(at.imag - 0.35 * size, top - size))
         pen = self._pen(Style(color))
         self.renderer.draw_text(pen, x, HEIGHT - y, words, font, 0, mtext=_aligned(align))
+
+    def draw_ticks(self) -> None:
+        """The grid and its numbers. An Axes would take 20 ms for them, at each change of limits."""
+        if self.layout.bare:
+            return
+        left, bottom, right, top = self.layout.box
+        x, y = self.layout.x, self.layout.y
+        xs, ys = x.ticks(int((right - left) // 58)), y.ticks(6)
+        across = self.place(np.column_stack([xs, np.full_like(xs, y.low)]))
+        up = self.place(np.column_stack([np.full_like(ys, x.low), ys]))
+        self.paint(across[:, None] + [0, 1j * (top - bottom)], Style(FAINT, 0.6))
+        self.paint(up[:, None] + [0, right - left], Style(FAINT, 0.6))
+        pen, font = GraphicsContextBase(), _font(FONT_SIZE - 1, bold=False)
+        pen.set_foreground(MUTED)
+        for ticks, places, align in (xs, across - 15.5j, "center"), (ys, up - 4 - 4.5j, "right"):
+            for words, at in zip((number(tick, 6) for tick in ticks), places, strict=True):
+                width, _, _ = self.renderer.get_text_width_height_descent(words, font, False)
+                start = at.real - SHARE_BEFORE[align] * width, HEIGHT - at.imag
+                self.renderer.draw_text(pen, *start, words, font, 0, mtext=_aligned(align))
 
     def _pen(self, style: Style, edge: str = "") -> GraphicsContextBase:
         pen = GraphicsContextBase()

@@ -15,10 +15,11 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, Transform
 from PIL import Image
 
+from linedu.mathematics.inputs import Array
 from linedu.pictures.engine.layout import Layout
-from linedu.pictures.engine.marks import SHARE_BEFORE, Canvas
+from linedu.pictures.engine.marks import AS_IS, SHARE_BEFORE, Canvas
 from linedu.pictures.engine.scene import Layer, Marks, Scene, flattened
-from linedu.pictures.engine.style import HEIGHT, PAPER, THEMED, WIDTH
+from linedu.pictures.engine.style import HEIGHT, PAPER, THEMED, WIDTH, Style
 from linedu.pictures.words import width_in_ems
 
 ANCHORS = {"left": "start", "center": "middle", "right": "end"}
@@ -36,6 +37,10 @@ class Fragments(RendererSVG):
         self.output = StringIO()
         super().__init__(WIDTH, HEIGHT, self.output)
         self.take()  # the header, whose `*{…}` style rule would restyle all of JupyterLab
+
+    def write(self, svg: str) -> None:
+        self.writer.flush()
+        self.output.write(svg)
 
     def take(self) -> str:
         """What has been drawn since the last call."""
@@ -73,16 +78,30 @@ class Fragments(RendererSVG):
         width, _, _ = self.get_text_width_height_descent(s, prop, ismath)
         # A transform, even one that does nothing, makes the browser rebuild its layers.
         turn = f'transform="rotate({-angle:g} {x:.1f} {y:.1f})" ' if angle else ""
-        self.writer.flush()
-        self.output.write(
+        halo = f"; stroke: {PAPER}; stroke-width: 3; paint-order: stroke"  # it is slow to paint
+        among_marks = gc.get_clip_rectangle() is not None
+        self.write(
             f'<text {turn}x="{x + share * width:.1f}" y="{y:.1f}" text-anchor="{anchor}" '
             f'font-size="{prop.get_size():g}" font-weight="{prop.get_weight()}" '
-            f'style="fill: {to_hex(gc.get_rgb())}; stroke: {PAPER}; stroke-width: 3; '
-            f'paint-order: stroke">{escape(s, quote=False).replace("#", "&#35;")}</text>'
+            f'style="fill: {to_hex(gc.get_rgb())}{halo * among_marks}">'
+            f"{escape(s, quote=False).replace('#', '&#35;')}</text>"
         )
 
 
-_fragments = Fragments()
+class CachingCanvas(Canvas):
+    """Most marks look the same from one picture to the next, so their SVG is kept."""
+
+    def paint(self, pieces: Array, style: Style, closed: bool = False, edge: str = "") -> None:
+        _fragments.write(_painted(self.layout, pieces.tobytes(), pieces.shape, style, closed, edge))
+
+
+@lru_cache(maxsize=512)
+def _painted(layout: Layout, pieces: bytes, shape: tuple[int, ...], *look: Any) -> str:
+    Canvas(_one_mark, layout, AS_IS).paint(np.frombuffer(pieces, complex).reshape(shape), *look)
+    return _one_mark.take()
+
+
+_fragments, _one_mark = Fragments(), Fragments()
 _figure = Figure(dpi=72)  # an Artist must belong to one
 
 
@@ -117,7 +136,9 @@ def image(scene: Scene, step: int) -> Image.Image:
     images = []
     for panel, layout in zip(scene.panels, scene.layouts, strict=True):
         renderer = RendererAgg(layout.width, HEIGHT, 72)
-        canvas = Canvas(renderer, layout, layout.draw(renderer))
+        canvas = Canvas(renderer, layout, layout.transform())
+        canvas.draw_ticks()
+        layout.draw_words(renderer)
         layers = [layer for layer in panel.layers if not _is_preview(layer)]
         _draw([layer(step) if callable(layer) else layer for layer in layers], canvas)
         images.append(np.asarray(renderer.buffer_rgba()))
@@ -131,13 +152,20 @@ def _is_preview(layer: Layer) -> bool:
 
 @lru_cache(maxsize=256)
 def _axes(layout: Layout) -> tuple[str, Transform]:
+    words, canvas = _words(layout.without_limits()), Canvas(_fragments, layout, layout.transform())
+    canvas.draw_ticks()
+    return _fragments.take() + words, canvas.transform
+
+
+@lru_cache(maxsize=256)
+def _words(layout: Layout) -> str:
     _fragments.take()
-    transform = layout.draw(_fragments)
-    return _fragments.take(), transform
+    layout.draw_words(_fragments)
+    return _fragments.take()
 
 
 def _svg(marks: Marks, layout: Layout) -> str:
-    canvas = Canvas(_fragments, layout, _axes(layout)[1])
+    canvas = CachingCanvas(_fragments, layout, _axes(layout)[1])
     try:
         _draw(marks, canvas)
     finally:

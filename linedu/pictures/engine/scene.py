@@ -88,7 +88,8 @@ class Scene:
         )
         layouts = []
         for panel, (legend, width) in zip(self.panels, sized, strict=True):
-            layout = Layout(panel.x, panel.y, panel.title, legend, panel.bare, width, rows)
+            x, y = panel.x.checked(), panel.y.checked()
+            layout = Layout(x, y, panel.title, legend, panel.bare, width, rows)
             layouts.append(layout.with_equal_aspect() if panel.equal else layout)
         return layouts
 

@@ -19,25 +19,10 @@ THEMED = {
 
 WIDTH, HEIGHT, FONT_SIZE = 960, 384, 14  # of a whole scene, in points
 
-AXES_STYLE = {
+TEXT_STYLE = {
     "font.size": FONT_SIZE,
     "text.color": INK,
     "text.parse_math": False,  # a $ in a column name is just a $
-    "axes.labelcolor": INK,
-    "axes.edgecolor": MUTED,
-    "axes.facecolor": "none",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.color": FAINT,
-    "grid.linewidth": 0.6,
-    "xtick.labelcolor": MUTED,
-    "ytick.labelcolor": MUTED,
-    "xtick.labelsize": FONT_SIZE - 1,
-    "ytick.labelsize": FONT_SIZE - 1,
-    "xtick.major.size": 0,
-    "ytick.major.size": 0,
-    "xtick.major.pad": 5,
     "legend.fontsize": FONT_SIZE - 1,
     "legend.frameon": False,
     "legend.borderpad": 0,
