@@ -11,7 +11,7 @@ from scipy.special import expit as sigmoid
 from linedu.mathematics.inputs import Array, checked_rule, has_bias
 from linedu.mathematics.least_squares import least_squares
 from linedu.mathematics.margin import margin
-from linedu.mathematics.minimum import MinimumTest
+from linedu.mathematics.minimum import MinimumTest, uncorrelated_basis
 
 
 def scores(weights: Array, X: Array) -> Array:
@@ -32,8 +32,12 @@ class Loss:
     curvature: float | None = None  # the largest second derivative with respect to one score
 
     def __init__(self, name: str, value: Callable, gradient: Callable | None = None) -> None:
-        self.name, self._value, self.has_gradient = name, value, gradient is not None
+        self.name, self._value = name, value
         self._gradient = gradient and checked_rule(gradient)
+
+    @property
+    def has_gradient(self) -> bool:
+        return self._gradient is not None
 
     def __call__(self, w: ArrayLike, X: ArrayLike, y: ArrayLike) -> Array:
         """The loss at w, or at each row of a stack of weights."""
@@ -71,7 +75,7 @@ class Loss:
         """The weights with the least loss, or None if longer weights are always better."""
         from scipy.optimize import minimize  # slow to import
 
-        basis = MinimumTest(np.zeros_like, X, y, 0).basis
+        basis = uncorrelated_basis(X).changes
 
         def value(u: Array) -> float:
             return float(self.values((basis @ u)[None], X, y)[0])
@@ -88,8 +92,10 @@ class Loss:
 class ScoreLoss(Loss):
     """A mean over the examples of a function of the score w·x and the label."""
 
+    has_gradient = True
+
     def __init__(self) -> None:
-        self.has_gradient = True
+        """A subclass gives `each` and `error`, in place of a value and a gradient."""
 
     def each(self, score: Array, y: Array) -> Array:
         """Each example's loss."""
