@@ -4,12 +4,11 @@ import ctypes
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from math import inf
 from time import monotonic
 
-
-class _Alarm(BaseException):
-    """Not an Exception, so that a student's `except Exception` does not catch it."""
+NO_THREAD = 0
 
 
 @contextmanager
@@ -17,18 +16,26 @@ def time_limit(seconds: float) -> Iterator[Callable[[], None]]:
     """Raise TimeoutError after this long. Calling the function that it gives restarts the clock."""
     # Signals reach only the main thread, and some JupyterLab versions run widgets on another.
     thread = ctypes.c_ulong(threading.get_ident())
-    finished, rang, started = threading.Event(), False, inf
+    ring = partial(ctypes.pythonapi.PyThreadState_SetAsyncExc, thread)
+    finished, started = threading.Event(), inf
+
+    class Alarm(BaseException):
+        """Not an Exception, so that a student's `except Exception` does not catch it."""
+
+    class RepeatingAlarm(Alarm):
+        """Rings once more when a bare `except:` discards it, which is just outside the `try`."""
+
+        # Not a Python function: the second alarm would land inside that, and be ignored.
+        __del__ = staticmethod(partial(ring, ctypes.py_object(Alarm)))
 
     def restart() -> None:
         nonlocal started
         started = monotonic()
 
     def watch() -> None:
-        nonlocal rang
-        while not finished.wait(0.05):  # it rings again, in case a bare `except` caught it
+        while not finished.wait(0.05):
             if monotonic() - started > seconds:
-                rang = True
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Alarm))
+                ring(ctypes.py_object(RepeatingAlarm))
 
     with suppress(RuntimeError):  # where no thread can be started, there is no limit
         threading.Thread(target=watch, daemon=True).start()
@@ -37,9 +44,8 @@ def time_limit(seconds: float) -> Iterator[Callable[[], None]]:
             restart()
             yield restart
         finally:
+            thread.value = NO_THREAD  # an alarm that is discarded later rings nowhere
             finished.set()
-    except _Alarm as alarm:
+    except Alarm as alarm:
         finished.set()  # it may have rung just before the line above
-        if not rang:  # it belongs to an enclosing limit
-            raise
         raise TimeoutError().with_traceback(alarm.__traceback__) from None

@@ -365,11 +365,12 @@ def test_numbers_that_differ_are_never_printed_alike():
 
 
 @pytest.mark.parametrize("handler", ["except Exception", "except"])
-def test_catching_errors_does_not_defeat_the_time_limit(handler, impatient):
+@pytest.mark.parametrize("body", ["w = w + np.sign(w @ x)", "while True: w = w + np.sign(w @ x)"])
+def test_catching_errors_does_not_defeat_the_time_limit(handler, body, impatient):
     code = f"""def learn(w, x, y):
     while True:
         try:
-            w = w + np.sign(w @ x)
+            {body}
         {handler}:
             pass"""
     assert "loop that never ends" in verdict("learn", code).message
