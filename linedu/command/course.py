@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +13,7 @@ PACKAGE = Path(__file__).resolve().parents[1]
 HOME = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 RELEASES = PACKAGE / "command/releases.json"  # written by tools/record_release.py
 OLD_FILES = "before-update"  # the subfolder where `linedu update` keeps what it replaces
+FORMAT = {"nbformat": 4, "nbformat_minor": 5}  # the first whose cells have ids
 NEW_CELL = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
 
 
@@ -43,16 +43,25 @@ def read(path: Path) -> NotebookNode:
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise ValueError("it is not a Jupyter notebook, or it is damaged") from None
     metadata = stored.metadata if isinstance(stored.get("metadata"), dict) else {}
-    return from_dict({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+    return from_dict({"cells": cells, "metadata": metadata, **FORMAT})
 
 
 def _mended(stored: NotebookNode) -> NotebookNode:
-    cell = NEW_CELL[stored.cell_type]("".join(stored.pop("source", None) or ""))
-    for key, value in stored.items():
-        with suppress(ValidationError, TypeError):
-            validate({**v4.new_notebook(), "cells": [{**cell, key: value}]})
-            cell[key] = value
+    """The cell as it is or, if it is damaged, a new one with those of its fields that are valid."""
+    stored.source = "".join(stored.get("source") or "")
+    if "id" in stored and _is_valid(stored):
+        return stored
+    cell = NEW_CELL[stored.cell_type]()
+    cell.update({key: value for key, value in stored.items() if _is_valid({**cell, key: value})})
     return cell
+
+
+def _is_valid(cell: dict[str, object]) -> bool:
+    try:
+        validate({"cells": [cell], "metadata": {}, **FORMAT})
+    except (ValidationError, TypeError):
+        return False
+    return True
 
 
 def has_tag(cell: NotebookNode, tag: str) -> bool:
