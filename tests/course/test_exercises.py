@@ -273,7 +273,9 @@ def test_a_mutant_fails_or_is_equivalent(name, monkeypatch):
     exercise = EXERCISES[name]
     monkeypatch.setattr("linedu.exercises.exercise.PATIENCE", 60)
     codes, without_hints = mutants(solution(name)), replace(exercise, bugs={})
-    passing = [c for c in codes if without_hints.judge(bounded(name, c, 3000)).status == "passed"]
+    passing = codes
+    for cases in replace(without_hints, random_case=None), without_hints:  # the quick ones first
+        passing = [c for c in passing if cases.judge(bounded(name, c, 3000)).status == "passed"]
     assert without_hints.judge(bounded(name, solution(name), 3000)).status == "passed"
     assert len(passing) < len(codes) / 2
     shapes = 15 * SHAPES + 5 * [(25, 3), (12, 9)]
