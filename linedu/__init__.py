@@ -1,27 +1,18 @@
-"""The helper package behind the linedu lessons."""
+"""The helper package behind the linedu lessons. `api.py` lists its names.
 
-from linedu.data.bundled import digits, penguins
-from linedu.data.dataset import Dataset, labelled
-from linedu.data.tables import load, read_table
-from linedu.exercises import check, guarded
-from linedu.exercises.exercise import Exercise
-from linedu.interaction.controls import menu, notches, rate_slider, slider
-from linedu.interaction.editors import Experiment, Points, Sketch
-from linedu.interaction.explorer import explore
-from linedu.interaction.picker import TablePicker
-from linedu.interaction.setup_check import check_setup
-from linedu.interaction.source import source
-from linedu.mathematics.descent import descend
-from linedu.mathematics.inputs import with_ones
-from linedu.mathematics.least_squares import least_squares
-from linedu.mathematics.losses import (
-    Loss,
-    cross_entropy,
-    perceptron_loss,
-    sigmoid_squared_error,
-    squared_error,
-)
-from linedu.mathematics.margin import margin
-from linedu.mathematics.perceptron import perceptron
-from linedu.mathematics.trace import Trace, record
-from linedu.pictures import Axis, Panel, Scene
+They are imported on first use. NumPy, SciPy and matplotlib take a second to load, and neither
+the `linedu` command nor a Jupyter server that uses `command/websocket.py` should pay for that.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # for editors and mypy
+    from linedu.api import *  # noqa: F403
+else:
+
+    def __dir__() -> list[str]:
+        return [name for name in dir(import_module("linedu.api")) if not name.startswith("_")]
+
+    def __getattr__(name: str) -> object:
+        return __dir__() if name == "__all__" else getattr(import_module("linedu.api"), name)

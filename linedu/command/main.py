@@ -5,9 +5,6 @@ import io
 import sys
 from pathlib import Path
 
-from linedu.command.copies import copy_course, default_folder, update
-from linedu.command.launch import launch
-
 OPEN = "Copy the lessons to a folder and start JupyterLab there. No file is ever overwritten."
 UPDATE = "Bring your copies of the lessons up to date. Your work and the old files are kept."
 CHECK = "Run notebooks and print, for each exercise, passed, failed or not attempted."
@@ -47,6 +44,30 @@ def parser() -> argparse.ArgumentParser:
     return linedu
 
 
+def run(options: argparse.Namespace) -> int:
+    # These imports take seconds. Here, Ctrl+C can end them quietly, and --help does not wait.
+    if options.command == "check":
+        from linedu.command.check import check
+
+        return check(options.notebooks, options.timeout, options.exercises, options.csv)
+    if options.command == "export":
+        from linedu.command.export import export
+
+        export(options.folder, options.notebooks, solutions=not options.no_solutions)
+        return 0
+    from linedu.command.copies import copy_course, default_folder, update
+    from linedu.command.launch import launch
+
+    folder = (options.folder or default_folder()).absolute()
+    if options.command == "update":
+        update(folder)
+    else:
+        copy_course(folder, solutions=not options.no_solutions)
+        if not options.no_launch:
+            launch(folder)
+    return 0
+
+
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if not arguments or arguments[0].startswith("--") and arguments[0] != "--help":
@@ -55,25 +76,9 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a log on Windows may have no γ or ≤
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        if options.command == "check":
-            from linedu.command.check import check
-
-            return check(options.notebooks, options.timeout, options.exercises, options.csv)
-        if options.command == "export":
-            from linedu.command.export import export
-
-            export(options.folder, options.notebooks, solutions=not options.no_solutions)
-            return 0
-        folder = (options.folder or default_folder()).absolute()
-        if options.command == "update":
-            update(folder)
-        else:
-            copy_course(folder, solutions=not options.no_solutions)
-            if not options.no_launch:
-                launch(folder)
+        return run(options)
     except (OSError, ValueError) as error:
         print(f"linedu: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0

@@ -9,16 +9,20 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import Mock
 
-import matplotlib
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
+try:
+    from unittest.mock import Mock
 
-import linedu
-from linedu.exercises import EXERCISES
-from linedu.exercises.exercise import Exercise, Verdict
-from linedu.mathematics.time_limit import time_limit
+    import matplotlib
+    from IPython.core.interactiveshell import InteractiveShell
+    from traitlets.config import Config
+
+    import linedu.api  # all of it, so that each forked process finds it loaded
+    from linedu.exercises import EXERCISES
+    from linedu.exercises.exercise import Exercise, Verdict
+    from linedu.mathematics.time_limit import time_limit
+except KeyboardInterrupt:  # Ctrl+C also reaches new processes, which spend seconds here
+    sys.exit(130)
 
 GRACE = 5  # seconds beyond the time limit, after which the process is killed
 # Importing takes longer than running a lesson, so do it once where forking is safe.

@@ -351,5 +351,5 @@ def test_a_data_frame():
 
 
 def test_importing_loads_no_file_library():
-    code = "import sys, linedu.data.tables; print({'chardet', 'python_calamine'} & {*sys.modules})"
+    code = "import sys, linedu.api; print({'chardet', 'python_calamine'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
