@@ -115,17 +115,23 @@ def test_no_reference_answer_passes_behind_a_wrapper(check):
     assert sum("uses the reference answer" in line for line in report) == len(EXERCISES)
 
 
-def test_cells_that_fail_in_any_way_are_noted_and_the_rest_runs(check, monkeypatch):
+ERRORS = {
+    "import os\nos._exit(1)": "Python crashed",
+    "exit()": "SystemExit",
+    "if (:": "SyntaxError",
+    f"{RIGHT}input()": "EOFError",
+}
+HANGS = {
+    "import time\ntime.sleep(999)": "still running after 1 s",
+    f"{RIGHT}while True: print('again')": "still running after 1 s",
+}
+
+
+# On a busy machine an error could take a second too, so only the hangs get a short limit.
+@pytest.mark.parametrize(("causes", "seconds"), [(ERRORS, 60), (HANGS, 1)], ids=["errors", "hangs"])
+def test_cells_that_fail_are_noted_and_the_rest_runs(check, monkeypatch, causes, seconds):
     monkeypatch.setattr(running, "GRACE", 3)
-    causes = {
-        "import os\nos._exit(1)": "Python crashed",
-        "import time\ntime.sleep(999)": "still running after 1 s",
-        "exit()": "SystemExit",
-        "if (:": "SyntaxError",
-        "input()": "EOFError",
-        f"{RIGHT}while True: print('again')": "still running after 1 s",
-    }
-    status, report = check(exercises(*causes), "--timeout", 1)
+    status, report = check(exercises(*causes), "--timeout", seconds)
     assert (status, report[1]) == (0, "learn: passed")
     for number, (line, cause) in enumerate(zip(report[2:-1], causes.values(), strict=True), 1):
         assert line.startswith(f"note: cell {number}: {cause}")
