@@ -1,20 +1,18 @@
 """The checks behind the lessons' exercises. Spoilers: the other files here hold the answers."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from IPython.display import display
 
+from linedu.exercises import classifying, fitting, loops, multiclass, regularising, separating
 from linedu.exercises.exercise import Exercise
 from linedu.exercises.guard import guard
 
-# The files that have a list EXERCISES.
-TOPICS = ["separating", "fitting", "classifying", "loops", "regularising", "multiclass"]
 EXERCISES: dict[str, Exercise] = {
     exercise.right.__name__: exercise
-    for topic in TOPICS
-    for exercise in import_module(f"{__name__}.{topic}").EXERCISES
+    for topic in (separating, fitting, classifying, loops, regularising, multiclass)
+    for exercise in topic.EXERCISES
 }
 
 
