@@ -25,7 +25,9 @@ class Report(NamedTuple):
     checked: bool = True
 
 
-def check(patterns: list[str], seconds: int, homework: Path | None, table: Path | None) -> int:
+def check_notebooks(
+    patterns: list[str], seconds: int, homework: Path | None, table: Path | None
+) -> int:
     """Print the verdicts. 0: all passed; 1: some did not; 2: a file could not be checked."""
     if table and (table.suffix.lower() != ".csv" or not table.parent.is_dir()):
         raise ValueError(f"--csv needs a name that ends in .csv, in a folder that exists: {table}")

@@ -1,19 +1,28 @@
 """Give a student copies of the lessons, and keep them up to date without losing any work."""
 
 import os
+import re
+from collections import defaultdict
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
-import nbformat
+from nbformat import NotebookNode, writes
+from nbformat.v4 import new_markdown_cell, new_raw_cell
 
 from linedu.command import course
 from linedu.command.course import Version, digest, has_tag, lessons, read, with_local_links
-from linedu.command.merge import merge
+
+Cells = list[NotebookNode]
+Released = set[tuple[str, str]]
+# Our cells are tagged and folded as the new lesson says.
+PLAIN: dict[str, object] = {"tags": [], "jupyter": {}}
+SET_ASIDE = "*You edited a cell that has since changed or gone. Your version follows, as text.*"
 
 
 class Copy(NamedTuple):
-    notebook: nbformat.NotebookNode
+    notebook: NotebookNode
     base: Version
     out_of_date: bool
     solutions: bool | None  # None if its lesson had none that could have been left out
@@ -58,14 +67,69 @@ def update(folder: Path) -> None:
         if copy.out_of_date:
             wanted = solutions if copy.solutions is None else copy.solutions
             lesson = _lesson(lessons()[0].with_stem(copy.base.lesson), wanted)
-            lesson.cells, notes = merge(copy.notebook.cells, lesson.cells, copy.base, released)
+            lesson.cells, notes = _merge(copy.notebook.cells, lesson.cells, copy.base, released)
             lesson.metadata.update(copy.notebook.metadata)
-            _replace(path, nbformat.writes(lesson), notes)
+            _replace(path, writes(lesson), notes)
     if (glossary := folder / "glossary.md").exists():
         _replace(glossary, _glossary(), [])
     for name in _add_missing(folder, solutions):
         print(f"{name}: added")
     print(f"{len(copies)} copies in {folder} are up to date. Reload any that is open in Jupyter.")
+
+
+def _merge(
+    copy: Cells, lesson: Cells, base: Version, released: Released
+) -> tuple[Cells, list[str]]:
+    """The lesson's cells with the student's work among them, and a line about each piece of work.
+
+    The copy was made from `base`. A cell is unedited if its id and digest are in `released`.
+    """
+    _restore_ids(copy, base)
+    today = {cell.id: cell for cell in lesson}
+    below: dict[str, Cells] = defaultdict(list)  # the student's cells, by the id of ours above them
+    above, notes = "", []
+    for cell in copy:
+        new, opening = today.get(cell.id), repr(cell.source.strip().partition("\n")[0][:50])
+        if new:
+            above = cell.id
+            cell.metadata = new.metadata = {**cell.metadata, **PLAIN, **new.metadata}
+        if not new and cell.id not in base.digests:
+            below[above].append(_allowed_to_fail(cell))
+            notes.append(f"kept your cell {opening}")
+        elif (cell.id, digest(cell)) in released:
+            if new and new.source == cell.source:
+                today[cell.id] = cell
+        elif new and (has_tag(new, "exercise") or digest(new) == base.digests.get(cell.id)):
+            today[cell.id] = _allowed_to_fail(cell)
+            notes.append(f"kept your work in {opening}")
+        else:  # The new cells may need our new text, so the edit stays in sight but does not run.
+            text = new_raw_cell(cell.source) if cell.cell_type == "code" else cell
+            text.id, text.metadata = uuid4().hex, {}
+            below[above] += [new_markdown_cell(SET_ASIDE), text]
+            notes.append(f"COULD NOT APPLY your edit of {opening}: it is in the lesson as text")
+    return below[""] + [cell for at in today for cell in (today[at], *below[at])], notes
+
+
+def _restore_ids(copy: Cells, base: Version) -> None:
+    """Cells that were pasted or retyped are recognised by their text, or by their function."""
+    seen = set()
+    for cell in copy:
+        cell.id = uuid4().hex if cell.id in seen else cell.id
+        seen.add(cell.id)
+    for lost in [at for at in base.digests if at not in seen]:
+        for cell in copy:
+            names = re.findall(r"^def (\w+)", cell.source, re.M) if cell.cell_type == "code" else []
+            is_it = digest(cell) == base.digests[lost] or base.exercises.get(lost) in names
+            if is_it and cell.id not in base.digests:
+                cell.id = lost
+                break
+
+
+def _allowed_to_fail(cell: NotebookNode) -> NotebookNode:
+    """Old code may use a name that is gone. With this tag, Run All carries on after an error."""
+    if cell.cell_type == "code" and not has_tag(cell, "raises-exception"):
+        cell.metadata.tags = [*cell.metadata.get("tags", []), "raises-exception"]
+    return cell
 
 
 def _copies(folder: Path, versions: list[Version]) -> dict[Path, Copy]:
@@ -92,9 +156,8 @@ def _is_hand_out(copies: dict[Path, Copy]) -> bool:
     return {copy.solutions for copy in copies.values()} - {None} == {False}
 
 
-def _lesson(original: Path, solutions: bool) -> nbformat.NotebookNode:
-    lesson = read(original)
-    lesson.cells = [cell for cell in lesson.cells if solutions or not has_tag(cell, "solution")]
+def _lesson(original: Path, solutions: bool) -> NotebookNode:
+    lesson = read(original, solutions=solutions)
     for cell in lesson.cells:
         cell.source = with_local_links(cell.source)
     return lesson
@@ -107,7 +170,7 @@ def _glossary() -> str:
 def _add_missing(folder: Path, solutions: bool) -> list[str]:
     missing = [lesson for lesson in lessons() if not os.path.lexists(folder / lesson.name)]
     for lesson in missing:
-        _write(folder / lesson.name, nbformat.writes(_lesson(lesson, solutions)).encode())
+        _write(folder / lesson.name, writes(_lesson(lesson, solutions)).encode())
     if not os.path.lexists(folder / "glossary.md"):
         _write(folder / "glossary.md", _glossary().encode())
     return [lesson.name for lesson in missing]

@@ -33,7 +33,7 @@ def lessons() -> list[Path]:
     raise FileNotFoundError(f"The lessons are missing from {PACKAGE}. Install linedu again.")
 
 
-def read(path: Path) -> NotebookNode:
+def read(path: Path, *, solutions: bool = True) -> NotebookNode:
     """A notebook without any damaged metadata, or a ValueError that says why the file is none."""
     try:
         stored = from_dict(json.loads(path.read_bytes()))
@@ -42,6 +42,7 @@ def read(path: Path) -> NotebookNode:
         raise ValueError(f"it cannot be read ({error.strerror})") from None
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
         raise ValueError("it is not a Jupyter notebook, or it is damaged") from None
+    cells = [cell for cell in cells if solutions or not has_tag(cell, "solution")]
     metadata = stored.metadata if isinstance(stored.get("metadata"), dict) else {}
     return from_dict({"cells": cells, "metadata": metadata, **FORMAT})
 

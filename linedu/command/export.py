@@ -59,10 +59,9 @@ def export(folder: Path, paths: list[Path], *, solutions: bool = True) -> None:
 
 def _read(path: Path, solutions: bool) -> NotebookNode:
     try:
-        cells = read(path).cells
+        return v4.new_notebook(cells=read(path, solutions=solutions).cells)
     except ValueError as error:
         raise ValueError(f"{path} could not be exported: {error}") from None
-    return v4.new_notebook(cells=[c for c in cells if solutions or not has_tag(c, "solution")])
 
 
 def _glossary(notebooks: dict[Path, NotebookNode]) -> dict[Path, NotebookNode]:

@@ -47,9 +47,9 @@ def parser() -> argparse.ArgumentParser:
 def run(options: argparse.Namespace) -> int:
     # These imports take seconds. Here, Ctrl+C can end them quietly, and --help does not wait.
     if options.command == "check":
-        from linedu.command.check import check
+        from linedu.command.check import check_notebooks
 
-        return check(options.notebooks, options.timeout, options.exercises, options.csv)
+        return check_notebooks(options.notebooks, options.timeout, options.exercises, options.csv)
     if options.command == "export":
         from linedu.command.export import export
 
