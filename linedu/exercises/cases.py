@@ -47,13 +47,13 @@ def zeros_and_ones(rng: Generator, *shape: int) -> Any:
     return (signs(rng, *shape) + 1) / 2
 
 
-def examples(rng: Generator, n: int, d: int) -> Array:
+def rows_with_ones(rng: Generator, n: int, d: int) -> Array:
     """n rows of d numbers, each with its 1 in front."""
     return np.column_stack([np.ones(n), numbers(rng, n, d - 1)])
 
 
 def separable(rng: Generator, n: int, d: int) -> tuple[Array, Array, Array]:
     """w, X and y, where w has a wide margin, so that a perceptron soon stops."""
-    w, X = numbers(rng, d), examples(rng, 50 * n, d)
+    w, X = numbers(rng, d), rows_with_ones(rng, 50 * n, d)
     X = X[abs(X @ w) > norm(w) / 2][:n]
     return w, X, np.sign(X @ w)

@@ -4,7 +4,15 @@ import numpy as np
 from numpy.random import Generator
 
 from linedu.exercises import hints
-from linedu.exercises.cases import Case, cases, examples, numbers, positive, signs, zeros_and_ones
+from linedu.exercises.cases import (
+    Case,
+    cases,
+    numbers,
+    positive,
+    rows_with_ones,
+    signs,
+    zeros_and_ones,
+)
 from linedu.exercises.exercise import Exercise
 from linedu.exercises.fitting import gradient
 from linedu.exercises.separating import count_errors
@@ -64,7 +72,7 @@ def squared_loss_slope(score: Array, y: Array | float) -> Array:
 
 
 def one_example(rng: Generator, n: int, d: int) -> Case:
-    return numbers(rng, d), examples(rng, 1, d)[0], zeros_and_ones(rng), positive(rng)
+    return numbers(rng, d), rows_with_ones(rng, 1, d)[0], zeros_and_ones(rng), positive(rng)
 
 
 EXERCISES = [
@@ -111,7 +119,7 @@ EXERCISES = [
             "On a tie, keep the earlier weights.": lambda W, X, y: pocket(W[::-1], X, y),
             "The last row of W is never tried.": lambda W, X, y: pocket(W[:-1], X, y),
         },
-        lambda rng, n, d: (numbers(rng, d + 2, d), examples(rng, n, d), signs(rng, n)),
+        lambda rng, n, d: (numbers(rng, d + 2, d), rows_with_ones(rng, n, d), signs(rng, n)),
     ),
     Exercise(
         logistic_rule,
@@ -143,7 +151,7 @@ EXERCISES = [
             hints.EXTRA_SLOPE: lambda w, X, y: X.T @ squared_loss_slope(X @ w, y) / len(y),
             hints.NO_SIGMOID: gradient,
         },
-        lambda rng, n, d: (numbers(rng, d), examples(rng, n, d), zeros_and_ones(rng, n)),
+        lambda rng, n, d: (numbers(rng, d), rows_with_ones(rng, n, d), zeros_and_ones(rng, n)),
     ),
     Exercise(
         accuracy,
@@ -165,7 +173,7 @@ EXERCISES = [
                 lambda w, X, y: np.mean((X @ w > 0) == y)
             ),
         },
-        lambda rng, n, d: (numbers(rng, d), examples(rng, n, d), signs(rng, n)),
+        lambda rng, n, d: (numbers(rng, d), rows_with_ones(rng, n, d), signs(rng, n)),
     ),
     Exercise(
         centred,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from linedu.exercises import hints
-from linedu.exercises.cases import Case, cases, examples, numbers, positive
+from linedu.exercises.cases import Case, cases, numbers, positive, rows_with_ones
 from linedu.exercises.exercise import Exercise
 from linedu.mathematics.inputs import Array
 
@@ -55,7 +55,7 @@ def points(rng: Generator, n: int, d: int) -> Case:
 
 
 def weights_and_data(rng: Generator, n: int, d: int) -> Case:
-    return numbers(rng, d), examples(rng, n, d), numbers(rng, n)
+    return numbers(rng, d), rows_with_ones(rng, n, d), numbers(rng, n)
 
 
 EXERCISES = [

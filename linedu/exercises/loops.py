@@ -13,9 +13,9 @@ from linedu.exercises import hints
 from linedu.exercises.cases import (
     Case,
     cases,
-    examples,
     numbers,
     positive,
+    rows_with_ones,
     separable,
     zeros_and_ones,
 )
@@ -150,17 +150,17 @@ def shuffling_bugs(loop: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
 
 def momentum_case(rng: Generator, n: int, d: int) -> Case:
     rate, beta, steps = positive(rng) / 25, rng.integers(1, 10) / 10, int(rng.integers(1, 12))
-    return examples(rng, n, d), numbers(rng, n), numbers(rng, d), rate, beta, steps
+    return rows_with_ones(rng, n, d), numbers(rng, n), numbers(rng, d), rate, beta, steps
 
 
 def decay_case(rng: Generator, n: int, d: int) -> Case:
-    data = examples(rng, n, d), numbers(rng, n), numbers(rng, d)
+    data = rows_with_ones(rng, n, d), numbers(rng, n), numbers(rng, d)
     batch_size, epochs, seed = rng.integers(1, [n + 2, 5, 100]).tolist()
     return *data, positive(rng) / 25, 4 * positive(rng), batch_size, epochs, default_rng(seed)
 
 
 def logistic_case(rng: Generator, n: int, d: int) -> Case:
-    data = examples(rng, n, d), zeros_and_ones(rng, n), numbers(rng, d)
+    data = rows_with_ones(rng, n, d), zeros_and_ones(rng, n), numbers(rng, d)
     epochs, seed = rng.integers(1, [5, 100]).tolist()
     return *data, positive(rng) / 5, epochs, default_rng(seed)
 

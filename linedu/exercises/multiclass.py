@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from linedu.exercises.cases import Case, cases, examples, numbers, zeros_and_ones
+from linedu.exercises.cases import Case, cases, numbers, rows_with_ones, zeros_and_ones
 from linedu.exercises.exercise import Exercise
 from linedu.mathematics.inputs import Array
 
@@ -67,7 +67,7 @@ EXERCISES = [
                 lambda W, X: np.argmin(X @ W, axis=1)
             ),
         },
-        lambda rng, n, d: (numbers(rng, d, n + d), examples(rng, n, d)),
+        lambda rng, n, d: (numbers(rng, d, n + d), rows_with_ones(rng, n, d)),
     ),
     Exercise(
         f1_score,
@@ -107,7 +107,7 @@ EXERCISES = [
             ),
         },
         lambda rng, n, d: (
-            examples(rng, n, d),
+            rows_with_ones(rng, n, d),
             rng.integers(d + 1, size=n),
             d + 1,
             int(rng.integers(1, 4)),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from linedu.exercises import hints
-from linedu.exercises.cases import Case, cases, examples, numbers, positive
+from linedu.exercises.cases import Case, cases, numbers, positive, rows_with_ones
 from linedu.exercises.exercise import Exercise
 from linedu.exercises.fitting import WIDE, X, Y, gradient, weights_and_data
 from linedu.mathematics.inputs import Array
@@ -55,7 +55,7 @@ def thresholded_descent(
 
 def enough_examples(rng: Generator, n: int, d: int) -> Case:
     """With any one example left out, the others still decide the weights."""
-    return examples(rng, n + d, d), numbers(rng, n + d)
+    return rows_with_ones(rng, n + d, d), numbers(rng, n + d)
 
 
 EXERCISES = [
@@ -131,7 +131,7 @@ EXERCISES = [
             ),
         },
         lambda rng, n, d: (
-            examples(rng, n, d),
+            rows_with_ones(rng, n, d),
             numbers(rng, n),
             positive(rng) / 2,
             positive(rng) / 20,

@@ -45,12 +45,17 @@ def tidy(cell: object) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def key(text: str) -> str:
+def folded(text: str) -> str:
     """The same for texts that differ only in case, spacing, letter width or a full stop."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 
-def some(values: Sequence[Any]) -> str:
+def is_number(cell: str) -> bool:
+    """Whether it is written like a number, in any country's style."""
+    return bool(LOOKS_NUMERIC.fullmatch(cell))
+
+
+def listed(values: Sequence[Any]) -> str:
     return ", ".join(repr(value)[:60] for value in values[:20]) + (", …" if values[20:] else "")
 
 
@@ -116,7 +121,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return 2 * sum(bool(LOOKS_NUMERIC.fullmatch(c)) for c in self.sample) > len(self.sample)
+        return 2 * sum(map(is_number, self.sample)) > len(self.sample)
 
     @cached_property
     def is_identifier(self) -> bool:
@@ -229,10 +234,10 @@ class Column:
         """Each distinct cell's label: the commonest spelling, whatever the case or spacing."""
         written = {cell: tidy(cell) for cell, _ in Counter(self.cells).most_common()}
         labels = [label for label in written.values() if label not in MISSING_LABEL]
-        commonest = {key(label): label for label in reversed(labels)}
+        commonest = {folded(label): label for label in reversed(labels)}
         if len(commonest) < 2:  # as in AA, Aa and aa, where the case is all that there is
             return written
-        merged = {label: commonest[key(label)] for label in labels}
+        merged = {label: commonest[folded(label)] for label in labels}
         return {cell: merged.get(label, label) for cell, label in written.items()}
 
     @cached_property

@@ -15,7 +15,7 @@ from statistics import mode
 from typing import Any
 from xml.etree import ElementTree
 
-from linedu.data.tables.columns import LOOKS_NUMERIC
+from linedu.data.tables.columns import is_number
 
 MAX_BYTES = 200_000_000
 MAX_UNPACKED_BYTES = 500_000_000  # an xlsx file is a zip archive
@@ -140,7 +140,7 @@ def _delimiter(lines: list[str]) -> str:
 
 
 def _numbers(rows: list[list[str]]) -> int:
-    return sum(bool(LOOKS_NUMERIC.fullmatch(cell)) for row in rows for cell in row)
+    return sum(is_number(cell) for row in rows for cell in row)
 
 
 def _usual_rows(lines: list[str], delimiter: str) -> list[list[str]]:

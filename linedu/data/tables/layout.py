@@ -6,7 +6,7 @@ from statistics import median_high, mode
 
 import numpy as np
 
-from linedu.data.tables.columns import LOOKS_NUMERIC, MISSING, Column, some, tidy
+from linedu.data.tables.columns import MISSING, Column, is_number, listed, tidy
 from linedu.data.tables.files import TOP_ROWS, Cells, Row
 from linedu.mathematics.inputs import Array
 
@@ -51,7 +51,7 @@ def arrange(rows: list[Row], names_row: int | None) -> tuple[list[Column], int, 
         "a note below the table": rows[end:],
     }
     notes = [
-        f"Skipped row{'s' * (len(found) > 1)} {some([line for line, _ in found])}: {cause}."
+        f"Skipped row{'s' * (len(found) > 1)} {listed([line for line, _ in found])}: {cause}."
         for cause, found in skipped.items()
         if found
     ]
@@ -78,7 +78,7 @@ class _Top:
         votes: Counter[int] = Counter()
         for _, cells in self.wide[len(self.wide) // 2 :]:
             for place, cell in _filled(cells).items():
-                votes[place] += 1 if _is_number(cell) else -1
+                votes[place] += 1 if is_number(cell) else -1
         self.numeric = {place for place in votes if votes[place] > 0}
 
     def names_row(self) -> int:
@@ -95,20 +95,20 @@ class _Top:
 
         def merit(row: tuple[int, set[str]]) -> tuple[int, int, bool]:
             """Words count for more than years. A title is often followed by an empty row."""
-            return sum(not _is_number(cell) for cell in row[1]), len(row[1]), row[0] + 1 in lines
+            return sum(not is_number(cell) for cell in row[1]), len(row[1]), row[0] + 1 in lines
 
         return max(above, key=merit)[0] if above else 0
 
     def first_example(self) -> int:
         for place, (line, cells) in enumerate(self.rows):
-            sparse = len(cells) == self.length and any(map(_is_number, map(tidy, cells)))
+            sparse = len(cells) == self.length and any(map(is_number, map(tidy, cells)))
             if sparse or line == self.wide[0][0]:
                 return place
         return 0
 
     def _could_be_names(self, cells: Cells) -> bool:
         filled = _filled(cells)
-        numbers = {place: cell for place, cell in filled.items() if _is_number(cell)}
+        numbers = {place: cell for place, cell in filled.items() if is_number(cell)}
         repeated = [place for place in filled if self.uses[place, filled[place]] > 1]
         if not numbers:
             return self._has_stray_words(cells) or 2 * len(repeated) < len(filled)
@@ -126,24 +126,20 @@ class _Top:
 
     def _has_stray_words(self, cells: Cells) -> bool:
         """Whether there is a word in a column of numbers."""
-        return any(p in self.numeric and not _is_number(c) for p, c in _filled(cells).items())
+        return any(p in self.numeric and not is_number(c) for p, c in _filled(cells).items())
 
     def is_units(self, cells: Cells) -> bool:
-        like_others = (_is_number(c) or self.uses[p, c] > 1 for p, c in _filled(cells).items())
+        like_others = (is_number(c) or self.uses[p, c] > 1 for p, c in _filled(cells).items())
         return self._has_stray_words(cells) and not any(like_others)
 
     def is_note(self, cells: Cells) -> bool:
         first, *others = [cell for cell in map(tidy, cells) if cell]
-        if _is_number(first) or first.lower() in MISSING:
+        if is_number(first) or first.lower() in MISSING:
             return False
         prose = " " in first or first.endswith(":") or first.startswith(("#", "*"))
         if len(cells) == self.length:
             return not others and (prose or self._has_stray_words(cells))
-        return (prose and len(cells) < self.length) or not any(map(_is_number, others))
-
-
-def _is_number(cell: str) -> bool:
-    return bool(LOOKS_NUMERIC.fullmatch(cell))
+        return (prose and len(cells) < self.length) or not any(map(is_number, others))
 
 
 def _filled(cells: Cells) -> dict[int, str]:
@@ -165,7 +161,7 @@ def _columns(header: Cells, body: list[Row]) -> list[Column]:
         if len(row) != width:
             if len(row) != usual or "".join(row[width:] + header[usual:]).strip():
                 raise ValueError(
-                    f"row {line} has {len(row)} cells ({some(row)}), but the table has {width} "
+                    f"row {line} has {len(row)} cells ({listed(row)}), but the table has {width} "
                     "columns. Give it one cell for each column, or delete it if it is a note."
                 )
             row = (row + ("",) * width)[:width]

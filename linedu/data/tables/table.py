@@ -12,7 +12,7 @@ import numpy as np
 
 from linedu.data.dataset import Dataset
 from linedu.data.tables import files, layout
-from linedu.data.tables.columns import Column, key, some, tidy
+from linedu.data.tables.columns import Column, folded, listed, tidy
 from linedu.mathematics.inputs import Array
 
 MOST_CATEGORIES = 12  # of a text feature
@@ -82,7 +82,7 @@ class Table:
         if not self.names_row:
             notes.append("No row names the columns, so they are called column 1, column 2, …")
         if self.identifiers:
-            notes.append(f"Row numbers and ids make poor features: {some(self.identifiers)}.")
+            notes.append(f"Row numbers and ids make poor features: {listed(self.identifiers)}.")
         for column in (column for column in self._columns.values() if column.is_numeric):
             if fault := self._faults[column.name]:
                 notes.append(f"Not offered as a feature: {fault}")
@@ -137,7 +137,7 @@ class Table:
         words = [name for name in names if not self.is_numeric(name)]
         ends = names[-1], names[0]
         return [
-            *(name for name in names if key(name) in TARGET_NAMES),
+            *(name for name in names if folded(name) in TARGET_NAMES),
             *(name for name in ends if sizes[name] == 2),
             *(name for name in ends if name in words),
             names[-1],
@@ -206,10 +206,10 @@ class Table:
         """The column with this name, whatever its case or spacing."""
         if name in self._columns:
             return self._columns[name]
-        alike = [title for title in self.columns if key(title) == key(str(name))]
+        alike = [title for title in self.columns if folded(title) == folded(str(name))]
         if len(alike) != 1:
             where = f"in row {self.names_row}" if self.names_row else "given to its columns"
-            names = f"The names {where} are {some(self.columns)}."
+            names = f"The names {where} are {listed(self.columns)}."
             raise ValueError(f"{self.name} has no column {name!r}. {names}")
         return self._columns[alike[0]]
 
@@ -222,7 +222,7 @@ class Table:
         if column.is_numeric:
             return column.numbers(usual_mark, self._delimiter)
         if not _has_categories(column):
-            held = some(column.sample[:3]) or "nothing"
+            held = listed(column.sample[:3]) or "nothing"
             raise ValueError(f"column {column.name!r} holds {held}. {NEEDS}")
         return column.words()
 
@@ -231,23 +231,23 @@ class Table:
         # An exact spelling comes first, and may name a label that would count as missing.
         exact = {label: label for label in column.spellings.values() if label}
         exact = {} if labels and not isinstance(labels[0], str) else exact
-        by_key, chosen = {key(str(label)): label for label in labels}, set()
+        by_folded, chosen = {folded(str(label)): label for label in labels}, set()
         for wish in [classes] if isinstance(classes, str) else classes:
             text = str(wish).removesuffix(".0") if isinstance(wish, Real) else str(wish)
-            label = exact.get(text, by_key.get(key(text)))
+            label = exact.get(text, by_folded.get(folded(text)))
             if label is None:
                 raise ValueError(
-                    f"column {column.name!r} has no class {wish!r}, only {some(labels)}."
+                    f"column {column.name!r} has no class {wish!r}, only {listed(labels)}."
                 )
             chosen.add(label)
         if len(chosen) != 2:
-            raise ValueError(f"classes must be two different ones of {some(labels)}.")
+            raise ValueError(f"classes must be two different ones of {listed(labels)}.")
         return tuple(sorted(chosen))
 
 
 def _has_categories(column: Column) -> bool:
     """Whether it has a few different words. Among more than three rows, some must repeat."""
-    few = len(set(map(key, column.sample))) <= MOST_CATEGORIES  # a quick look first
+    few = len(set(map(folded, column.sample))) <= MOST_CATEGORIES  # a quick look first
     return few and 2 <= len(column.labels) <= min(MOST_CATEGORIES, max(3, len(column.cells) - 1))
 
 
