@@ -273,7 +273,9 @@ def test_a_mutant_fails_or_is_equivalent(name, monkeypatch):
     exercise = EXERCISES[name]
     monkeypatch.setattr("linedu.exercises.exercise.PATIENCE", 60)
     codes, without_hints = mutants(solution(name)), replace(exercise, bugs={})
-    passing = [c for c in codes if without_hints.judge(bounded(name, c, 3000)).status == "passed"]
+    passing = codes
+    for cases in replace(without_hints, random_case=None), without_hints:  # the quick ones first
+        passing = [c for c in passing if cases.judge(bounded(name, c, 3000)).status == "passed"]
     assert without_hints.judge(bounded(name, solution(name), 3000)).status == "passed"
     assert len(passing) < len(codes) / 2
     shapes = 15 * SHAPES + 5 * [(25, 3), (12, 9)]
@@ -365,11 +367,12 @@ def test_numbers_that_differ_are_never_printed_alike():
 
 
 @pytest.mark.parametrize("handler", ["except Exception", "except"])
-def test_catching_errors_does_not_defeat_the_time_limit(handler, impatient):
+@pytest.mark.parametrize("body", ["w = w + np.sign(w @ x)", "while True: w = w + np.sign(w @ x)"])
+def test_catching_errors_does_not_defeat_the_time_limit(handler, body, impatient):
     code = f"""def learn(w, x, y):
     while True:
         try:
-            w = w + np.sign(w @ x)
+            {body}
         {handler}:
             pass"""
     assert "loop that never ends" in verdict("learn", code).message
