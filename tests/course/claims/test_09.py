@@ -56,7 +56,7 @@ def test_a_weight_of_two_multiplies_the_odds_by_e_squared(names):
 
 
 @pytest.mark.parametrize("size", [1, 100])
-@pytest.mark.parametrize("setting", ["overlapping", "overlapping, decaying rate"])
+@pytest.mark.parametrize("setting", ["overlapping", "overlapping, α decays"])
 def test_the_hard_threshold_keeps_jumping_and_the_sigmoid_does_not(names, setting, size):
     data, rate = names["settings"][setting]
     hard, soft = (
