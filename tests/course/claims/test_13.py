@@ -71,6 +71,14 @@ def test_weight_decay_is_gradient_descent_and_ends_at_the_ridge_formula(cells):
     assert penalised[1] > free[1]
 
 
+def test_ridge_steadies_the_weights_of_lesson_6s_correlated_features(cells):
+    six = lesson("06")
+    X = with_ones(six["unrelated"] @ [[1, 0.99], [0, (1 - 0.99**2) ** 0.5]])
+    targets = X[:, 1:].sum(axis=1, keepdims=True) + six["noise"]
+    free, penalised = (cells.ridge(X, targets, strength)[1].std() for strength in (0, 0.1))
+    assert penalised < free / 5
+
+
 def test_the_circle_and_the_diamond_give_ridge_and_the_lasso(cells):
     X = with_ones(np.sqrt(2) * np.vstack([cells.ROOT, -cells.ROOT]))
     assert X[:, 1:].T @ X[:, 1:] / 4 == pytest.approx(cells.G)
