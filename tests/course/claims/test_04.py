@@ -44,6 +44,7 @@ def test_every_tight_set_on_the_slider_reaches_its_bound():
         data = tight(m)
         run = perceptron(data.X, data.y, bias=False)
         assert run.steps == m <= margin(data.X, data.y, bias=False).bound < m + 0.001
+        assert data.y * data.X[:, -1] == pytest.approx((1 - 1e-6) / m**0.5, rel=1e-9)
         scores = data.y * np.sum(data.X * run.weights[:-1], axis=1)
         assert np.all((scores > -1e-8) & (scores <= 0))
 

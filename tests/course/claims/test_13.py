@@ -173,6 +173,14 @@ def test_a_small_penalty_finds_the_widest_separator(cells):
     assert "No line through the origin" in preset("13", "one wrong label").summary
 
 
+def test_a_narrow_margin_needs_a_smaller_strength(cells):
+    X, y = cells.cloud.X * (1, 0.4), cells.cloud.y
+    gamma = margin(X, y, bias=False).gamma
+    wide, exact = (1 / norm(cells.support_vector_machine(X, y, rho)[0]) for rho in (1e-3, 1e-4))
+    assert wide > 1.1 * gamma
+    assert exact == pytest.approx(gamma, rel=1e-4)
+
+
 def test_margin_counts_the_bias_and_the_usual_machine_does_not(cells):
     X, y = cells.corners.X, cells.corners.y
     widest = margin(X, y)
