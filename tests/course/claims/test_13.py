@@ -71,6 +71,14 @@ def test_weight_decay_is_gradient_descent_and_ends_at_the_ridge_formula(cells):
     assert penalised[1] > free[1]
 
 
+def test_ridge_steadies_the_weights_of_lesson_6s_correlated_features(cells):
+    six = lesson("06")
+    X = with_ones(six["unrelated"] @ [[1, 0.99], [0, (1 - 0.99**2) ** 0.5]])
+    targets = X[:, 1:].sum(axis=1, keepdims=True) + six["noise"]
+    free, penalised = (cells.ridge(X, targets, strength)[1].std() for strength in (0, 0.1))
+    assert penalised < free / 5
+
+
 def test_the_circle_and_the_diamond_give_ridge_and_the_lasso(cells):
     X = with_ones(np.sqrt(2) * np.vstack([cells.ROOT, -cells.ROOT]))
     assert X[:, 1:].T @ X[:, 1:] / 4 == pytest.approx(cells.G)
@@ -163,6 +171,14 @@ def test_a_small_penalty_finds_the_widest_separator(cells):
     alone, _ = cells.support_vector_machine(X[c > 0], y[c > 0], 0.001)
     assert alone == pytest.approx(w, abs=1e-5)
     assert "No line through the origin" in preset("13", "one wrong label").summary
+
+
+def test_a_narrow_margin_needs_a_smaller_strength(cells):
+    X, y = cells.cloud.X * (1, 0.4), cells.cloud.y
+    gamma = margin(X, y, bias=False).gamma
+    wide, exact = (1 / norm(cells.support_vector_machine(X, y, rho)[0]) for rho in (1e-3, 1e-4))
+    assert wide > 1.1 * gamma
+    assert exact == pytest.approx(gamma, rel=1e-4)
 
 
 def test_margin_counts_the_bias_and_the_usual_machine_does_not(cells):
