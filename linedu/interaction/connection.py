@@ -18,7 +18,7 @@ STUCK = 2  # seconds for one picture: the kernel looks idle meanwhile, and canno
 class Connection:
     def __init__(self, server: PictureServer) -> None:
         self.server, self.may_prepare = server, True
-        self.preparing: asyncio.Task | None = None
+        self.questions: deque[dict[str, Any]] = deque()  # those that are still to be prepared
 
     def receive(self, viewer: Any, request: dict[str, Any], buffers: Any) -> None:
         """A request has a `question` to answer now, a new list to prepare `ahead`, or both."""
@@ -33,30 +33,32 @@ class Connection:
             prepared = [abridged(answer, known) for answer in answers]
             viewer.send(envelope | {"prepared": prepared, "more": more})
 
-        self.stop()
-        if request["ahead"] and self.may_prepare:
-            self.preparing = asyncio.create_task(self._prepare(deque(request["ahead"]), send))
+        self.questions = deque(request["ahead"] if self.may_prepare else ())
+        if self.questions:
+            self._task = asyncio.create_task(self._prepare(self.questions, send))
 
-    def stop(self) -> None:
-        if self.preparing:  # a cell may run on another thread than the widgets do
-            self.preparing.get_loop().call_soon_threadsafe(self.preparing.cancel)
-        self.preparing = None
+    def reset(self) -> None:
+        """Stop preparing, and give a function that was stuck another chance."""
+        self.questions, self.may_prepare = deque(), True
 
     async def _prepare(self, questions: deque, send: Callable[[list, bool], None]) -> None:
         """One request brings many replies: each request costs the page as much as a picture."""
         deadline = monotonic() + GIVE_UP
         while questions:
             await asyncio.sleep(0.001)  # long enough for a waiting input to get through
+            if questions is not self.questions:
+                return
             answers = self._batch(questions)
             if monotonic() > deadline or not self.may_prepare:
                 questions.clear()
             send(answers, bool(questions))
 
     def _batch(self, questions: deque) -> list[dict[str, Any]]:
-        started, answers = monotonic(), []
+        answers = []
         try:
             with DRAWING, time_limit(STUCK):
-                while questions and monotonic() - started < BATCH:
+                until = monotonic() + BATCH
+                while questions and monotonic() < until:
                     answer = self.server.answer(**questions.popleft())
                     scene = answer.get("scene", {})
                     if scene.get("slow"):  # each further one might take as long

@@ -84,8 +84,7 @@ class Explorer(Display):
 
     def refresh(self, change: Any = None) -> None:
         """Draw afresh: the function may use something that has just been redefined."""
-        self.connection.stop()
-        self.connection.may_prepare = True
+        self.connection.reset()
         self.server.forget()
         self.viewer.version += 1
 
@@ -95,7 +94,7 @@ class Explorer(Display):
                 with suppress(ValueError, KeyError):
                     control.unobserve(self.refresh, name)
         if hasattr(self, "connection"):
-            self.connection.stop()
+            self.connection.reset()
         super().close()
         # IPython's `Out` keeps every result for ever, so leave it an empty box.
         self.children = ()

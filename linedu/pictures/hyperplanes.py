@@ -99,7 +99,7 @@ def cone(signed: Array) -> list[Mark]:
         [half_plane(-row, MUTED, 0.3 / max(4, len(signed))), boundary(row, MUTED, width=1)]
         for row in signed
     ]
-    return [*chain(*walls), Mark(draw, Style(GREEN, alpha=0.3, filled=True), "solutions")]
+    return [*chain(*walls), Mark(draw, Style(GREEN, alpha=0.3, filled=True), "solution region")]
 
 
 def _window(canvas: Canvas) -> Corners:

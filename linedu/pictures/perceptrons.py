@@ -85,7 +85,7 @@ def perceptron_outcome(run: Trace) -> str:
     words = {
         "converged": f"converged after {updates}{where}",
         "stopped": f"the loop ended after {updates}{where}. {_tally(run.w, run)}",
-        "cycling": f"cycling. Within {updates}, the same weights keep coming back",
+        "cycling": f"cycling. After {updates}, the run is repeating itself",
         "diverged": f"diverged. After {updates} the weights are enormous, or not numbers",
         "out of steps": f"not finished after {updates}, where this run is cut off",
         "out of time": f"after {updates} the loop ran on without yielding. Is a `return` missing",
@@ -108,16 +108,17 @@ def _caption(run: Trace, lines: Array | None, step: int) -> str:
     return (
         f"{when}: row {names}{' or …' * (len(rows) > 4)} has {_test(old, x, y, run)}."
         f" Then {_change(old, new, x)}.\n"
-        + f"That row now has {_test(new, x, y, run)}. " * bool((old != new).any())
+        + f"That row now has {_test(new, x, y, run, 'still misclassified')}. "
+        * bool((old != new).any())
         + f"{_tally(new, run)}."
     )
 
 
-def _test(w: Array, x: Array, y: float, run: Trace) -> str:
+def _test(w: Array, x: Array, y: float, run: Trace, wrong: str = "a mistake") -> str:
     score = float(scores(w, x))
     if run.labels == (0, 1):
         return f"y = {y:g} and w·x {equals(score)}, so h = {int(score >= 0)}"
-    return f"y·(w·x) {equals(y * score)} {'> 0: correct' if y * score > 0 else '≤ 0: a mistake'}"
+    return f"y·(w·x) {equals(y * score)} {'> 0: correct' if y * score > 0 else f'≤ 0: {wrong}'}"
 
 
 def _change(old: Array, new: Array, x: Array) -> str:

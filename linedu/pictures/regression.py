@@ -77,13 +77,13 @@ def bowl(X: Array, best: Array) -> list[Mark]:
     return [Mark(draw), dots(best, INK, marker="*", size=17, label="minimum")]
 
 
-def landscape(height: Callable[[Array], Array], x: Axis, y: Axis, levels: int = 10) -> list[Mark]:
+def landscape(height: Callable[[Array], Array], x: Axis, y: Axis) -> list[Mark]:
     """Contours of any function of a stack of weights, bluer where it is lower."""
     across, up = np.meshgrid(np.linspace(x.low, x.high, 41), np.linspace(y.low, y.high, 41))
     heights = np.reshape(height(np.column_stack([across.ravel(), up.ravel()])), across.shape)
     tracer = contour_generator(across, up, heights.astype(float), fill_type="OuterOffset")
     marks = []
-    for level in heights.min() + np.ptp(heights) * np.linspace(0.06, 0.97, levels) ** 2:
+    for level in heights.min() + np.ptp(heights) * np.linspace(0.06, 0.97, 10) ** 2:
         for outline, starts in zip(*tracer.filled(-np.inf, level), strict=True):
             marks.append(area(outline[: starts[1]], BLUE, alpha=0.04))
         marks += [

@@ -36,7 +36,7 @@ def opened(lab, notebook):
 
 
 def figure_times(lab, figure, inputs):
-    """The ms for a key on each slider and for a click on the rate's track, and a sweep's rate."""
+    """The ms for a key on each slider and for a click, a sweep's rate, and the ms for a drag."""
     tab = opened(lab, notebook_of(SETUP, figure))
     tab.run()
     area = tab.scrolled_to(1, ".jp-OutputArea")
@@ -47,8 +47,12 @@ def figure_times(lab, figure, inputs):
     pictures = sweep(area, rate)
     tab.page.wait_for_timeout(500)
     keys = [key_presses(area, handle, inputs, REST) for handle in (step, rate)]
+    drag = None
+    if figure is FIGURES["bqplot"]:
+        start = area.locator(".dot").last.bounding_box()
+        drag = dragging(area, (start["x"] + 4, start["y"] + 4), inputs)
     tab.close()
-    return *keys, click, pictures
+    return *keys, click, pictures, drag
 
 
 def beside(value, peer):
@@ -64,15 +68,17 @@ def peers(lab):
 
 def course(lab, near, numbers):
     """A row for each gesture. The machine's speed drifts, so bqplot is timed every few lessons."""
-    print("\n| Run All | first explorer | whole lesson | bqplot: keys, click |\n|---|---|---|---|")
+    print(
+        "\n| Run All | first explorer | whole lesson | bqplot: keys, click, drag |\n|---|---|---|---|"
+    )
     rows = []
     for place, number in enumerate(numbers):
         if place % 3 == 0:
-            step, rate, click, _ = figure_times(near, FIGURES["bqplot"], 10)
+            step, rate, click, _, drag = figure_times(near, FIGURES["bqplot"], 16)
         (first, whole), timings = lesson(lab, number)
-        bqplot = f"{step:.0f}, {rate:.0f}, {click:.0f} ms"
+        bqplot = f"{step:.0f}, {rate:.0f}, {click:.0f}, {drag:.0f} ms"
         print(f"| {number} | {first:.1f} s | {whole:.1f} s | {bqplot} |", flush=True)
-        peer = {"key: step": step, "key: other": rate, "click": click, "drag": rate}
+        peer = {"key: step": step, "key: other": rate, "click": click, "drag": drag}
         rows += [Row(*timing, peer.get(timing[0])) for timing in timings]
     return rows
 

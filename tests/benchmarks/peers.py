@@ -17,8 +17,8 @@ w0, w1 = np.meshgrid(np.linspace(-2, 4, 50), np.linspace(-2, 4, 50))
 heights = linedu.squared_error(np.stack([w0, w1], axis=-1), linedu.with_ones(x), data.y)
 
 @lru_cache(1)
-def train(rate):
-    return linedu.descend(x, data.y, rate=rate, start=(-1.5, -1.5), max_steps=300, tol=0)
+def train(rate, start=(-1.5, -1.5)):
+    return linedu.descend(x, data.y, rate=rate, start=start, max_steps=300, tol=0)
 
 def sliders():
     rate = widgets.FloatSlider(0.01, min=0.002, max=0.2, step=0.002, description="rate")
@@ -64,7 +64,13 @@ def show(path, line):
     with tip.hold_sync():
         tip.x, tip.y = path[-1:].T.copy()
 points = bq.Scatter(x=x, y=data.y, scales=left)
-wired(widgets.HBox([figure([points, fit], left), figure([*contours, walk, tip], right)]), show)
+start = bq.Scatter(x=[-1.5], y=[3], scales=right, enable_move=True, stroke="red")
+@start.on_drag
+def dragged(_, event):
+    path = train(0.01, (event["point"]["x"], event["point"]["y"])).weights[:31]
+    show(path, path[-1, 0] + path[-1, 1] * ends)
+panels = figure([points, fit], left), figure([*contours, walk, tip, start], right)
+wired(widgets.HBox(panels), show)
 """,
     "plotly": """
 import plotly.graph_objects as go

@@ -1,13 +1,13 @@
 """Times an input in the page, up to the end of the frame that shows its picture.
 
-A peer's time ends at its first change. linedu's ends at its last, as it may show a nearby one first.
+A peer's time ends at its first change. linedu's ends at its last, as it may show a near one first.
 """
 
 import random
 import time
 from statistics import median
 
-WATCH = """area => {
+WATCH = """(area, part) => {
     window.watch?.observer.disconnect();
     const watch = (window.watch = { times: {}, started: null, frames: new Set() });
     const stage = area.querySelector(".linedu-stage")?.shadowRoot;
@@ -23,7 +23,7 @@ WATCH = """area => {
             channel.port2.postMessage(0);
         });
     };
-    const drawn = ({ target }) => target.closest?.(stage ? ".linedu-panels, .linedu-words" : "svg");
+    const drawn = ({ target }) => target.closest?.(stage ? ".linedu-panels, .linedu-words" : part);
     watch.observer = new MutationObserver(records => records.some(drawn) && changed());
     watch.observer.observe(stage ?? area, { subtree: true, childList: true, attributes: !stage });
     watch.changed = changed;
@@ -44,7 +44,7 @@ WATCH = """area => {
     };
 }"""
 PAUSE = 150, 200  # ms between inputs; it varies so as not to keep step with the display
-PRESS = 80  # ms for which a click holds the button down
+AIM, PRESS = (60, 100), 80  # ms for which the pointer waits before a click, and is then held down
 REST = """async quiet => {
     const [began, { kernel }] = [performance.now(), notebook.sessionContext.session];
     let heard = began;
@@ -62,10 +62,10 @@ def rest(page, quiet=600):
     page.evaluate(REST, quiet)
 
 
-def timed(area, kind, actions):
+def timed(area, kind, actions, part="svg"):
     """The median time, in ms, of those of these inputs that change the picture."""
     page, pauses = area.page, random.Random(0)
-    area.evaluate(WATCH)
+    area.evaluate(WATCH, part)
     page.evaluate("kind => { watch.input = kind }", kind)
     for action in actions:
         page.wait_for_timeout(pauses.uniform(*PAUSE))
@@ -101,12 +101,16 @@ def key_presses(area, handle, count, pause=200):
 
 def clicks(area, handle, count, pause=0):
     """Click far-apart places on a slider's track. A plain slider ignores clicks for 300 ms."""
-    track = track_of(handle)
+    mouse, track, pauses = area.page.mouse, track_of(handle), random.Random(0)
     places = [track["x"] + track["width"] * ((0.3 + 0.382 * i) % 1) for i in range(count)]
 
     def click(x):
         area.page.wait_for_timeout(pause)
-        area.page.mouse.click(x, track["y"] + track["height"] / 2, delay=PRESS)
+        mouse.move(x, track["y"] + track["height"] / 2)
+        area.page.wait_for_timeout(pauses.uniform(*AIM))
+        mouse.down()
+        area.page.wait_for_timeout(PRESS)
+        mouse.up()
 
     return timed(area, "pointerdown", [lambda x=x: click(x) for x in places])
 
@@ -118,7 +122,7 @@ def sweep(area, handle):
     stride = track["width"] / min(60, notches_of(handle))
     page.mouse.move(x, y)
     page.mouse.down()
-    area.evaluate(WATCH)
+    area.evaluate(WATCH, "svg")
     started = time.perf_counter()
     while (seconds := time.perf_counter() - started) < 1:
         if not track["x"] - 1 <= x + stride <= track["x"] + track["width"] + 1:
@@ -135,8 +139,7 @@ def dragging(area, start, count):
     mouse.move(*start)
     mouse.down()
     places = [(start[0] + 7 * i, start[1] + 5 * i - 0.3 * i * i) for i in range(1, count + 1)]
-    ms = timed(
-        area, "pointerrawupdate", [lambda place=place: mouse.move(*place) for place in places]
-    )
+    moves = [lambda place=place: mouse.move(*place) for place in places]
+    ms = timed(area, "pointerrawupdate", moves, "path.line")  # bqplot moves the point by itself
     mouse.up()
     return ms

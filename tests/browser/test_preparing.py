@@ -23,7 +23,7 @@ def test_after_a_rest_any_click_on_a_track_needs_no_kernel(run_in_lab):
     tab = run_in_lab(notebook_of(EXPLORER))
     shown = tab.explorer(0)
     # Each slider's positions, and no combinations of them.
-    tab.expect_printed("print(len(set(calls)), shown.connection.preparing.done())", "31 True")
+    tab.expect_printed("print(len(set(calls)), len(shown.connection.questions))", "31 0")
     calls = tab.python("print(len(calls))")
     tab.page.wait_for_timeout(1500)
     assert tab.python("print(len(calls))") == calls

@@ -56,17 +56,23 @@ class Cache {
       if (this.letters <= most) return;
       if (scene !== current?.scene) this.drop(key);
     }
-    for (const [step, frame] of current?.scene.frames ?? []) {
-      if (this.letters <= most || step === current.step) continue;
-      current.scene.frames.delete(step);
-      this.count(current.scene, -lettersIn(frame.layers ?? frame.images));
+    if (current && this.letters > most) this.keepOnly(current.scene, wanted);
+  }
+
+  /** Drop the scenes that no single control leads to from here and, to make room, the others' steps. */
+  keepNear(settings, wanted) {
+    for (const [key, scene] of this.scenes) {
+      const distance = scene.settings.filter((at, i) => keyOf([at]) !== keyOf([settings[i]])).length;
+      if (distance > 1) this.drop(key);
+      else if (distance && this.letters > MOST_LETTERS / 5) this.keepOnly(scene, wanted);
     }
   }
 
-  /** Drop the scenes that no single control leads to from these settings. */
-  keepNear(settings) {
-    for (const [key, scene] of this.scenes) {
-      if (scene.settings.filter((at, i) => keyOf([at]) !== keyOf([settings[i]])).length > 1) this.drop(key);
+  keepOnly(scene, wanted) {
+    for (const [step, frame] of scene.frames) {
+      if (step === Math.min(wanted, scene.steps ?? 0)) continue;
+      scene.frames.delete(step);
+      this.count(scene, -lettersIn(frame.layers ?? frame.images));
     }
   }
 

@@ -3,6 +3,8 @@
 
 const CONTROL_KEYS = /^(Arrow.*|Home|End|Page.*|Enter| )$/;
 
+const handleAt = (part) => part.closest("[role=slider]") ?? part.closest(".noUi-target")?.querySelector("[role=slider]");
+
 /** Sending throws once the kernel is gone. No answer comes, and the stage then says so. */
 function tell(send) {
   try {
@@ -14,8 +16,10 @@ function tell(send) {
 
 /** Tell the viewer which slider the pointer is over, when it is held, and where it has put a handle. */
 function followPointer(root, viewer, signal) {
-  const marks = [...viewer.controls.map(({ mark }, i) => [mark, i]), [viewer.model.get("wiring").mark, STEP]];
-  const sliderOf = (part) => marks.find(([mark]) => mark && part.closest(`.${mark}`))?.[1];
+  const { mark } = viewer.model.get("wiring");
+  if (!mark) return; // an exported page has no kernel to spare, and must hear of each value
+  const marks = [...viewer.controls.map(({ mark }, i) => [mark, i]), [mark, STEP]];
+  const sliderOf = (part) => marks.find(([mark]) => part.closest(`.${mark}`))?.[1];
   const on = (target, kind, listener) => target.addEventListener(kind, listener, { capture: true, signal });
   const watcher = new MutationObserver(([{ target, oldValue }]) => {
     if (target.ariaValueText !== oldValue) viewer.slid(sliderOf(target), Number(target.ariaValueText));
@@ -29,7 +33,7 @@ function followPointer(root, viewer, signal) {
   on(root, "pointerdown", ({ target, button }) => {
     if (button) return;
     if (target === viewer.stage.host) viewer.widgets.held = "panel";
-    const handle = target.closest(".noUi-target")?.querySelector("[role=slider]");
+    const handle = handleAt(target);
     if (!handle || sliderOf(handle) === undefined) return;
     viewer.widgets.held = "slider";
     watcher.observe(handle, { attributeFilter: ["aria-valuetext"], attributeOldValue: true });
@@ -54,16 +58,17 @@ function fitIntoHost(root, onKey, signal) {
     if (!(event.ctrlKey || event.altKey || event.metaKey)) onKey(event, inside);
   }, { capture: true, signal });
 
-  // For 300 ms after a click on its track, a slider has this class and ignores the mouse.
+  // For 300 ms after a click on its track, a plain slider has this class and ignores the mouse.
   root.addEventListener("pointerdown", ({ target }) => {
     target.closest(".noUi-state-tap")?.classList.remove("noUi-state-tap");
   }, { capture: true, signal });
 
-  // After a click on its track, the arrow keys should move that slider, and not select another cell.
+  // After a click on a slider, the arrow keys should move it, and not select another cell. It takes
+  // the focus at the release: that selects its cell, which takes longer than several pictures.
   root.addEventListener("mousedown", (event) => {
-    const handle = event.target.closest(".noUi-target")?.querySelector("[role=slider]");
-    if (!handle || event.target.closest("[role=slider]")) return;
+    const handle = handleAt(event.target);
+    if (!handle) return;
     event.preventDefault();
-    handle.focus({ preventScroll: true });
+    addEventListener("mouseup", () => handle.focus({ preventScroll: true }), { capture: true, once: true, signal });
   }, { capture: true, signal });
 }

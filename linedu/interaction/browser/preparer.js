@@ -103,8 +103,8 @@ class Preparer {
 
   /** Each slider's neighbours, then the whole sliders, beginning with the one that moved last. */
   everything(moved) {
-    const { cache, settings } = this.viewer;
-    cache.keepNear(settings);
+    const { cache, settings, wanted } = this.viewer;
+    cache.keepNear(settings, wanted);
     const sliders = [...new Set([moved, STEP, ...settings.keys()])];
     const tracks = sliders.map((slider) => this.missing(this.track(slider)));
     return [[0, 2], [2, 600], [600]].flatMap((part) => tracks.flatMap((track) => track.slice(...part)));

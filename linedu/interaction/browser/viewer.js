@@ -51,6 +51,7 @@ class Viewer {
     this.toolbar.listening.abort();
     this.stage.clear();
     this.cache.clear();
+    this.requests = [];
   }
 
   get steps() {
@@ -216,14 +217,15 @@ class Viewer {
   /** Send a request, and return its id. Python leaves out the drawings that are in view. */
   request(content) {
     const [id, like] = [Math.random(), this.stage.scene];
-    this.requests = [...this.requests.filter(({ id }, i, all) => i >= all.length - 8 || id === this.asked?.id), { id, like }];
+    const awaited = this.requests.filter(({ id }, i, all) => i >= all.length - 8 || id === this.asked?.id);
+    this.requests = [...awaited, { id, like }];
     tell(() => this.model.send({ id, known: like.digests ?? [], ...content }));
     return id;
   }
 
   receive(reply) {
     const { like } = this.requests.find(({ id }) => id === reply.id) ?? {};
-    if (!like || !this.stage.scene) return; // for another view of the same explorer
+    if (!like) return; // for another view of the same explorer
     if (reply.prepared) return this.preparer.receive(reply, like);
     const [{ answer, version }, { asked }] = [reply, this];
     if (reply.id !== asked?.id) return;
