@@ -20,16 +20,28 @@ def lab(browser, tmp_path_factory):
         yield browser, server, folder
 
 
+@pytest.fixture(scope="module")
+def spare_pages():
+    """JupyterLab takes longer to load than most tests take to run, so a file's tests share it."""
+    yield (pages := [])
+    for page in pages:
+        page.close()
+
+
 @pytest.fixture
-def run_in_lab(lab):
+def run_in_lab(lab, spare_pages, request):
     """Open a notebook in JupyterLab and run all of it."""
-    tabs = []
+    tabs, failures = [], request.session.testsfailed
 
     def run(notebook, **options):
-        tabs.append(Tab(*lab, notebook, **options))
-        tabs[-1].run()
-        return tabs[-1]
+        page = spare_pages.pop() if spare_pages and not options else None
+        tabs.append((tab := Tab(*lab, notebook, page=page, **options), options))
+        tab.run()
+        return tab
 
     yield run
-    for tab in tabs:
-        tab.close()
+    for tab, options in tabs:
+        if options or spare_pages or request.session.testsfailed > failures:
+            tab.close()
+        else:
+            spare_pages.append(tab.leave())

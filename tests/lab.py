@@ -20,6 +20,14 @@ SETTINGS = {
     "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
     "docmanager-extension/plugin": '{"autosave": false}',
 }
+# On a loaded machine JupyterLab can miss a new kernel's first "idle", so ask for another.
+IS_IDLE = """(() => {
+    const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+    if (context?.kernelDisplayStatus == "idle") return true;
+    const kernel = context?.session?.kernel;
+    if (kernel?.connectionStatus == "connected") kernel.requestKernelInfo().catch(console.debug);
+    return false;
+})()"""
 expect.set_options(timeout=30_000)
 
 
@@ -63,25 +71,23 @@ def jupyterlab(folder, *options):
 
 
 class Tab:
-    """One notebook, open in a browser page of its own."""
+    """One notebook in a browser page: a new page, or one that an earlier tab has left."""
 
-    def __init__(self, browser, server, folder, notebook, size=(1366, 768), touch=False):
+    def __init__(self, browser, server, folder, notebook, size=(1366, 768), touch=False, page=None):
         address, token = server
-        name = secrets.token_hex(4)
+        name, viewport = secrets.token_hex(4), {"width": size[0], "height": size[1]}
         nbformat.write(notebook, Path(folder, f"{name}.ipynb"))
-        self.page = browser.new_page(
-            viewport={"width": size[0], "height": size[1]}, has_touch=touch
-        )
-        self.errors = []
+        self.page, self.errors = page or browser.new_page(viewport=viewport, has_touch=touch), []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        self.page.goto(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
+        if page:
+            page.set_viewport_size(viewport)
+            self.command("docmanager:open", path=f"{name}.ipynb")
+        else:
+            self.page.goto(f"{address}/lab/workspaces/{name}/tree/{name}.ipynb?token={token}")
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'",
-            timeout=90_000,
-        )
+        self.page.wait_for_function(IS_IDLE, polling=200, timeout=90_000)
         self.page.evaluate("() => { window.notebook = jupyterapp.shell.currentWidget }")
 
     def command(self, name, **arguments):
@@ -134,9 +140,18 @@ class Tab:
         """The explorer in this cell, in view."""
         return Shown(self.scrolled_to(cell, ".linedu:has(.linedu-stage)"))
 
+    def leave(self):
+        """Close the notebook, and return the page."""
+        self.page.evaluate("""async () => {
+            if (document.fullscreenElement) await document.exitFullscreen();
+            await notebook.sessionContext.shutdown();
+            notebook.dispose();
+        }""")
+        self.page.mouse.move(0, 0)
+        return self.page
+
     def close(self):
-        self.page.evaluate("notebook.sessionContext.shutdown()")
-        self.page.close()
+        self.leave().close()
 
 
 class Shown:

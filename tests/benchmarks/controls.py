@@ -68,9 +68,8 @@ def peers(lab):
 
 def course(lab, near, numbers):
     """A row for each gesture. The machine's speed drifts, so bqplot is timed every few lessons."""
-    print(
-        "\n| Run All | first explorer | whole lesson | bqplot: keys, click, drag |\n|---|---|---|---|"
-    )
+    print("\n| Run All | first explorer | whole lesson | bqplot: keys, click, drag |")
+    print("|---|---|---|---|")
     rows = []
     for place, number in enumerate(numbers):
         if place % 3 == 0:

@@ -17,7 +17,7 @@ from http.client import HTTPConnection
 import nbformat
 import pytest
 import websocket
-from lab import jupyterlab
+from lab import IS_IDLE, jupyterlab
 from lessons import notebook_of
 
 EXPLORER = """
@@ -198,8 +198,7 @@ def use_an_explorer(browser, url):
         browser.drag(*read(path))
 
     browser.goto(url)
-    status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus"
-    until(lambda: read(status) == "idle")
+    until(lambda: read(IS_IDLE))
     read("void jupyterapp.commands.execute('notebook:run-all-cells')")
     wait_for("1 [1.0, 1.0]")
     pictures = [read(SHAPES)]
