@@ -19,6 +19,7 @@ def delayed(address, round_trip):
         relays = relay(reader, to_server), relay(from_server, writer)
         await asyncio.gather(*relays, return_exceptions=True)
 
-    proxy = loop.run_until_complete(asyncio.start_server(connect, "127.0.0.1", 0))
     threading.Thread(target=loop.run_forever, daemon=True).start()
+    listening = asyncio.start_server(connect, "127.0.0.1", 0)
+    proxy = asyncio.run_coroutine_threadsafe(listening, loop).result()
     return f"http://127.0.0.1:{proxy.sockets[0].getsockname()[1]}"
