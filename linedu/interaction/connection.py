@@ -81,7 +81,9 @@ def abridged(answer: dict[str, Any], known: list[str]) -> dict[str, Any]:
         return known.index(digest) if svg and digest in known else svg
 
     panels = [
-        panel | {"axes": drawing(panel["axes"]), "layers": list(map(drawing, panel["layers"]))}
+        panel
+        | {part: drawing(panel[part]) for part in ("ticks", "axes")}
+        | {"layers": list(map(drawing, panel["layers"]))}
         for panel in answer["scene"]["panels"]
     ]
     return answer | {"scene": answer["scene"] | {"panels": panels, "digests": digests}}

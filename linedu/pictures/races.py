@@ -152,7 +152,7 @@ def _curve(lane: Lane, measure: Callable) -> list[Any]:
         tip = lane.clock[now], height
         return [line(np.vstack([curve[:known], tip]), lane.color), dots(tip, lane.color)]
 
-    whole = line(curve, lane.color, alpha=0.25, width=1.5)
+    whole = line(curve, lane.color, alpha=0.35, width=1)
     return [whole._replace(preview=True), key(lane.label, lane.color), so_far]
 
 
@@ -169,7 +169,7 @@ def trail(runs: Trace | Lane) -> list[Any]:
         earlier = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=5)
         return [line(walked, lane.color, width=1.6), earlier, walker(path[now], lane.color)]
 
-    whole = line(path[spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.2, width=1.2)
+    whole = line(path[spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.25, width=1)
     return [whole._replace(preview=True), rings(path[0], lane.color, size=13, width=2), so_far]
 
 

@@ -1,9 +1,9 @@
 """Time every slider and drag in real JupyterLab, beside the peers. Prints Markdown.
 
-python tests/benchmarks/controls.py [--plain] [--hub] [peers] [LESSON_NUMBER…]
+python tests/benchmarks/controls.py [--plain] [--hub] [peers] [LESSON_NUMBER…] [GESTURE…]
 
 The server is the one that `linedu open` starts or, with --plain, that of `jupyter lab`.
---hub adds 80 ms to each round trip.
+--hub adds 80 ms to each round trip. The gestures are click, sweep, key and drag.
 """
 
 import sys
@@ -24,6 +24,7 @@ from stopwatch import clicks, dragging, key_presses, rest, sweep
 from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
 
+GESTURES = "click", "sweep", "key", "drag"
 SETTLING, REST = 2000, 3000  # ms
 Row = namedtuple("Row", "gesture name value peer")
 
@@ -46,7 +47,7 @@ def figure_times(lab, figure, inputs):
     tab.page.wait_for_timeout(400)  # after a click, a plain slider's handle is still gliding
     pictures = sweep(area, rate)
     tab.page.wait_for_timeout(500)
-    keys = [key_presses(area, handle, inputs, REST) for handle in (step, rate)]
+    keys = [key_presses(area, handle, inputs, quiet=REST) for handle in (step, rate)]
     drag = None
     if figure is FIGURES["bqplot"]:
         start = area.locator(".dot").last.bounding_box()
@@ -66,7 +67,7 @@ def peers(lab):
         print(f"| {name} | {' | '.join(map(beside, row, [*times['bqplot'][:3], None]))} |")
 
 
-def course(lab, near, numbers):
+def course(lab, near, numbers, gestures):
     """A row for each gesture. The machine's speed drifts, so bqplot is timed every few lessons."""
     print("\n| Run All | first explorer | whole lesson | bqplot: keys, click, drag |")
     print("|---|---|---|---|")
@@ -74,7 +75,7 @@ def course(lab, near, numbers):
     for place, number in enumerate(numbers):
         if place % 3 == 0:
             step, rate, click, _, drag = figure_times(near, FIGURES["bqplot"], 16)
-        (first, whole), timings = lesson(lab, number)
+        (first, whole), timings = lesson(lab, number, gestures)
         bqplot = f"{step:.0f}, {rate:.0f}, {click:.0f}, {drag:.0f} ms"
         print(f"| {number} | {first:.1f} s | {whole:.1f} s | {bqplot} |", flush=True)
         peer = {"key: step": step, "key: other": rate, "click": click, "drag": drag}
@@ -82,7 +83,7 @@ def course(lab, near, numbers):
     return rows
 
 
-def lesson(lab, number):
+def lesson(lab, number, gestures):
     """Seconds to the first and the last explorer, and a (gesture, name, value) for each control."""
     notebook, rows = solved(number), []
     tab = opened(lab, notebook)
@@ -99,13 +100,13 @@ def lesson(lab, number):
     for cell, twin in zip(explorer_cells(notebook), twins, strict=True):
         rows += [
             (gesture, f"{number}, cell {cell + 1}: {name}", value)
-            for gesture, name, value in explorer(tab.explorer(cell), twin)
+            for gesture, name, value in explorer(tab.explorer(cell), twin, gestures)
         ]
     tab.close()
     return seconds, rows
 
 
-def explorer(shown, twin):
+def explorer(shown, twin, gestures):
     def start_over():
         if "↺ start over" in [preset["name"] for preset in twin.presets]:
             shown.press("↺ start over")
@@ -113,16 +114,16 @@ def explorer(shown, twin):
     for slider in shown.box.locator(".widget-hslider:visible").all():
         label, handle = slider.locator("label").inner_text(), slider.get_by_role("slider")
         rest(shown.page)
-        yield "click", label, clicks(shown.box, handle, 3)
-        yield "sweep", label, sweep(shown.box, handle)
-        yield (
-            f"key: {label if label == 'step' else 'other'}",
-            label,
-            key_presses(shown.box, handle, 3),
-        )
+        if "click" in gestures:
+            yield "click", label, clicks(shown.box, handle, 3)
+        if "sweep" in gestures:
+            yield "sweep", label, sweep(shown.box, handle)
+        if "key" in gestures:
+            kind = "key: step" if label == "step" else "key: other"
+            yield kind, label, key_presses(shown.box, handle, 5)
         start_over()
     for place, panel in enumerate(twin.viewer.wiring["first"]["scene"]["panels"]):
-        if panel["handles"]:
+        if panel["handles"] and "drag" in gestures:
             control = twin.controls[panel["handles"][0]]
             left, bottom, right, top = panel["limits"]
             anywhere = 0.7 * left + 0.3 * right, (bottom + top) / 2
@@ -151,7 +152,8 @@ def report(rows):
 
 if __name__ == "__main__":
     options = [] if "--plain" in sys.argv else [PROMPT_REPLIES]
-    chosen = [word for word in sys.argv[1:] if not word.startswith("--")] or ["peers", *NUMBERS]
+    chosen = [word for word in sys.argv if word in ("peers", *NUMBERS)] or ["peers", *NUMBERS]
+    gestures = [word for word in sys.argv if word in GESTURES] or GESTURES
     with (
         tempfile.TemporaryDirectory() as folder,
         jupyterlab(folder, *options) as (address, token),
@@ -161,4 +163,4 @@ if __name__ == "__main__":
         lab = (browser, (delayed(address, 0.08), token), folder) if "--hub" in sys.argv else near
         if "peers" in chosen:
             peers(lab)
-        report(course(lab, near, [word for word in chosen if word != "peers"]))
+        report(course(lab, near, [word for word in chosen if word != "peers"], gestures))

@@ -90,11 +90,11 @@ def track_of(handle):
     return handle.locator("xpath=ancestor::*[contains(@class, 'noUi-target')]").bounding_box()
 
 
-def key_presses(area, handle, count, pause=200):
+def key_presses(area, handle, count, quiet=600):
     """Walk a slider one way from its low end, so that no value is met twice."""
     handle.focus()
     area.page.keyboard.press("Home")
-    area.page.wait_for_timeout(pause)
+    rest(area.page, quiet)
     presses = [lambda: area.page.keyboard.press("ArrowRight")] * min(count, notches_of(handle))
     return timed(area, "keydown", presses)
 

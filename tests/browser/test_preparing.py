@@ -73,3 +73,26 @@ def test_a_setting_that_never_ends_is_prepared_only_once_and_briefly(run_in_lab)
     expect(shown.caption).to_have_text("10 6 30")
     tab.page.wait_for_timeout(1000)
     assert tab.python("print([call for call in calls if call[0] == 11])") == "[(11, 5)]"
+
+
+def test_arrow_keys_move_each_kind_of_slider_by_one_notch_and_stop_at_its_ends(run_in_lab):
+    code = """
+import linedu
+def scene(a, b):
+    return linedu.Scene(linedu.pictures.board(), steps=2, caption=lambda step: f"{a} {b} {step}")
+a, b = linedu.slider("a", 0.1, -0.1, 0.3, 0.1), linedu.notches([1, 5, 9])
+shown = linedu.explore(scene, a=a, b=b)
+shown"""
+    tab = run_in_lab(notebook_of(code))
+    shown = tab.explorer(0)
+    for key, caption in ("ArrowRight", "0.3 9 2"), ("ArrowLeft", "-0.1 1 0"):
+        for label in "a", "b", "step":
+            shown.handle(label).focus()
+            for _ in range(6):
+                tab.page.keyboard.press(key)
+        expect(shown.caption).to_have_text(caption)
+    for label in "a", "b", "step":
+        shown.handle(label).press("ArrowRight")
+    expect(shown.caption).to_have_text("0.0 5 1")
+    expect(shown.readout("b")).to_have_text("5")
+    tab.expect_printed("print(shown.scene.caption(shown.step.value))", "0.0 5 1")

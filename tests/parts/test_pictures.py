@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 from PIL import Image
 
@@ -266,3 +267,27 @@ def test_a_point_does_not_hide_one_of_the_other_class():
 def test_a_rule_that_never_changes_w_is_not_called_a_cycle():
     run = perceptron([1, 2], [-1, 1], update=lambda w, x, y: w)
     assert draw.perceptron_outcome(run) == "Outcome: w never changed. Misclassified: 2 of 2."
+
+
+@pytest.mark.parametrize(
+    "axis", [Axis("", -1, 1), Axis("", 7, -3), Axis("", 0, 0.3), Axis("", 1e-5, 3, log=True)]
+)
+def test_ticks_stand_where_a_matplotlib_axis_puts_those_numbers(axis):
+    (layout,) = Scene(Panel(axis, axis)).layouts
+    axes = Figure().add_subplot(xscale="log" if axis.log else "linear", xlim=axis[1:3])
+    left, _, right, _ = layout.box
+    ticks = axis.ticks(6)
+    shares = (axes.transScale + axes.transLimits).transform([(at, 0) for at in ticks])[:, 0]
+    assert len(ticks) >= 4
+    assert np.all((shares > -1e-9) & (shares < 1 + 1e-9))
+    places = layout.transform().transform(np.column_stack([ticks, ticks]))[:, 0]
+    assert places == pytest.approx(left + shares * (right - left))
+
+
+@pytest.mark.parametrize(
+    ("axis", "cause"),
+    [(Axis("x", 0, np.inf), "not a finite"), (Axis("x", 0, 1, log=True), "above 0")],
+)
+def test_impossible_limits_are_refused(axis, cause):
+    with pytest.raises(ValueError, match=cause):
+        render.still_layers(Scene(Panel(axis, ("y", 0, 1))))

@@ -1,8 +1,9 @@
 // All that the viewer knows about JupyterLab and about ipywidgets' sliders.
-// Each piece has a test in tests/browser/test_keys.py.
+// Each piece has a test in tests/browser/test_keys.py or test_preparing.py.
 
 const CONTROL_KEYS = /^(Arrow.*|Home|End|Page.*|Enter| )$/;
 
+const isPlain = (event) => !(event.ctrlKey || event.altKey || event.metaKey || event.shiftKey);
 const handleAt = (part) => part.closest("[role=slider]") ?? part.closest(".noUi-target")?.querySelector("[role=slider]");
 
 /** Sending throws once the kernel is gone. No answer comes, and the stage then says so. */
@@ -14,8 +15,8 @@ function tell(send) {
   }
 }
 
-/** Tell the viewer which slider the pointer is over, when it is held, and where it has put a handle. */
-function followPointer(root, viewer, signal) {
+/** Tell the viewer where the pointer or an arrow key puts a slider, before its widget is told. */
+function followSliders(root, viewer, signal) {
   const { mark } = viewer.model.get("wiring");
   if (!mark) return; // an exported page has no kernel to spare, and must hear of each value
   const marks = [...viewer.controls.map(({ mark }, i) => [mark, i]), [mark, STEP]];
@@ -32,6 +33,7 @@ function followPointer(root, viewer, signal) {
   });
   on(root, "pointerdown", ({ target, button }) => {
     if (button) return;
+    viewer.release();
     if (target === viewer.stage.host) viewer.widgets.held = "panel";
     const handle = handleAt(target);
     if (!handle || sliderOf(handle) === undefined) return;
@@ -39,6 +41,20 @@ function followPointer(root, viewer, signal) {
     watcher.observe(handle, { attributeFilter: ["aria-valuetext"], attributeOldValue: true });
   });
   for (const kind of ["pointerup", "pointercancel"]) on(window, kind, () => (watcher.disconnect(), viewer.release()));
+
+  on(window, "keydown", (event) => {
+    const { widgets } = viewer;
+    const letGo = () => widgets.held === "key" && viewer.release();
+    letGo();
+    if (widgets.held || !root.contains(event.target)) return;
+    widgets.held = "key";
+    requestAnimationFrame(() => setTimeout(letGo)); // once the picture has been painted
+    const [slider, way] = [sliderOf(event.target), { ArrowLeft: -1, ArrowRight: 1 }[event.key]];
+    if (!way || !isPlain(event) || event.target.role !== "slider" || slider === undefined) return;
+    event.preventDefault();
+    event.stopPropagation();
+    viewer.nudge(slider, way);
+  });
 }
 
 /** Share the keyboard and the scrollbar with the page around this explorer. */
@@ -52,8 +68,7 @@ function fitIntoHost(root, onKey, signal) {
     if (event.key === "Tab") requestAnimationFrame(() => root.matches(":focus-within") && root.scrollIntoView({ block: "nearest" }));
     const inside = root.contains(event.target);
     if (!inside && document.fullscreenElement !== root) return;
-    const plain = !(event.ctrlKey || event.altKey || event.metaKey || event.shiftKey);
-    const used = plain && (CONTROL_KEYS.test(event.key) || event.target.matches("select"));
+    const used = isPlain(event) && (CONTROL_KEYS.test(event.key) || event.target.matches("select"));
     if (inside) event.target.toggleAttribute("data-lm-suppress-shortcuts", used);
     if (!(event.ctrlKey || event.altKey || event.metaKey)) onKey(event, inside);
   }, { capture: true, signal });

@@ -96,10 +96,11 @@ class Stage {
       if (panel.points && panel.handles.length) Object.assign(holder, { tabIndex: 0, ariaLabel: POINTING_KEYS });
       else holder.removeAttribute("tabindex");
       holder.style.cssText = `--width: ${width}; --height: ${height}`;
-      this.fill(holder, `<svg viewBox="0 0 ${width} ${height}" stroke-linejoin="round"><g></g>
+      this.fill(holder, `<svg viewBox="0 0 ${width} ${height}" stroke-linejoin="round"><g></g><g></g>
         <svg x="${box[0]}" y="${box[1]}" width="${box[2]}" height="${box[3]}" viewBox="${box}"
         >${"<g></g>".repeat(panel.layers.length)}</svg></svg><i></i>`);
-      const [axes, { children: groups }] = holder.firstChild.children;
+      const [ticks, axes, { children: groups }] = holder.firstChild.children;
+      this.fill(ticks, panel.ticks);
       this.fill(axes, panel.axes);
       panel.layers.forEach((svg, j) => svg !== null && this.fill(groups[j], svg));
       [...groups].forEach((group, j) => group.classList.toggle("linedu-preview", panel.previews[j]));

@@ -78,7 +78,7 @@ class Toolbar {
     const { signal } = this.listening;
     this.root = root;
     root.addEventListener("fullscreenchange", () => host.focus({ preventScroll: true }), { signal });
-    followPointer(root, this.viewer, signal);
+    followSliders(root, this.viewer, signal);
     fitIntoHost(root, (event, inside) => {
       const { key, target } = event;
       const clicker = key.startsWith("Page"); // it steps, whichever control has the focus

@@ -78,6 +78,15 @@ class Viewer {
     this.moved(slider);
   }
 
+  /** Move a slider by one notch. A slider over a list has no limits or step of its own. */
+  nudge(slider, way) {
+    const { model, trait, positions } = this.controls[slider] ?? { model: this.slider, trait: "value" };
+    const read = (trait) => this.widgets.get({ model, trait });
+    const next = Number((read(trait) + way * (read("step") ?? 1)).toFixed(7));
+    const within = Math.max(read("min") ?? 0, Math.min(read("max") ?? positions.at(-1), next));
+    if (within !== read(trait) && !read("disabled")) this.slid(slider, within);
+  }
+
   /** The pointer is over this slider, which is therefore likely to move next. */
   approached(slider) {
     if (this.prepared && !this.widgets.held && !this.preparer.pyplot) this.preparer.restart(slider);

@@ -1,13 +1,13 @@
 // Reads and sets the controls' widgets.
 //
-// A widget tells the kernel of each change, which costs the page as much as a picture does. So while
-// the pointer is held the picture goes ahead, and the widgets follow at a rest or at the release.
+// A widget tells the kernel of each change, which costs the page as much as a picture does. So during
+// an input the picture goes ahead, and the widgets follow at a rest or at the release.
 
 const CATCH_UP = 150; // ms
 
 class Widgets {
   ahead = new Map(); // by model: the values that it has yet to be given
-  held = null; // "slider" or "panel"
+  held = null; // "slider", "panel" or "key"
 
   get({ model, trait }) {
     return this.ahead.get(model)?.[trait] ?? model.get(trait);

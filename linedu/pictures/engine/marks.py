@@ -54,7 +54,10 @@ class Canvas(NamedTuple):
         # matplotlib joins a line to its last exit if it comes back exactly on the canvas's edge.
         vertices[vertices % 1 == 0] += 0.1
         face = _rgba(style.color, style.alpha) if style.filled else None
-        self.renderer.draw_path(self._pen(style, edge), Path(vertices, codes.ravel()), AS_IS, face)
+        pen = self._pen(style, edge)
+        if pieces.shape[1] > 100:
+            pen.set_joinstyle("bevel")  # a jagged curve with round corners is slow to paint
+        self.renderer.draw_path(pen, Path(vertices, codes.ravel()), AS_IS, face)
 
     def write(
         self, at: complex, words: str, color: str, align: str, size: float, bold: bool

@@ -116,7 +116,8 @@ def still_layers(scene: Scene) -> list[dict[str, Any]]:
             "previews": list(map(_is_preview, panel.layers)),
             "handles": panel.handles,
             "title": layout.title,
-            "axes": _axes(layout)[0],
+            "ticks": _ticks(layout)[0],
+            "axes": _words(layout.without_limits()),
             "layers": [None if callable(layer) else _svg(layer, layout) for layer in panel.layers],
         }
         for panel, layout in zip(scene.panels, scene.layouts, strict=True)
@@ -151,10 +152,11 @@ def _is_preview(layer: Layer) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _axes(layout: Layout) -> tuple[str, Transform]:
-    words, canvas = _words(layout.without_limits()), Canvas(_fragments, layout, layout.transform())
+def _ticks(layout: Layout) -> tuple[str, Transform]:
+    canvas = Canvas(_fragments, layout, layout.transform())
+    _fragments.take()
     canvas.draw_ticks()
-    return _fragments.take() + words, canvas.transform
+    return _fragments.take(), canvas.transform
 
 
 @lru_cache(maxsize=256)
@@ -165,7 +167,7 @@ def _words(layout: Layout) -> str:
 
 
 def _svg(marks: Marks, layout: Layout) -> str:
-    canvas = CachingCanvas(_fragments, layout, _axes(layout)[1])
+    canvas = CachingCanvas(_fragments, layout, _ticks(layout)[1])
     try:
         _draw(marks, canvas)
     finally:
