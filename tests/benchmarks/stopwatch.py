@@ -12,12 +12,13 @@ WATCH = """(area, part) => {
     const watch = (window.watch = { times: {}, started: null, frames: new Set() });
     const stage = area.querySelector(".linedu-stage")?.shadowRoot;
     const changed = () => {
-        const { started } = watch;
-        requestAnimationFrame(frame => watch.frames.add(frame));
-        if (started === null) return;
-        if (!stage) watch.started = null;
+        // By the next frame the input's time is known, whichever listener ran first.
         // A message posted from a frame's callback arrives once that frame has been painted.
-        requestAnimationFrame(() => {
+        requestAnimationFrame(frame => {
+            const { started } = watch;
+            watch.frames.add(frame);
+            if (started === null) return;
+            if (!stage) watch.started = null;
             const channel = new MessageChannel();
             channel.port1.onmessage = () => (watch.times[started] = performance.now() - started);
             channel.port2.postMessage(0);
