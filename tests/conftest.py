@@ -41,6 +41,8 @@ def run_in_lab(lab, spare_pages, request):
 
     yield run
     for tab, options in tabs:
+        if tab.page.is_closed():
+            continue
         if options or spare_pages or request.session.testsfailed > failures:
             tab.close()
         else:

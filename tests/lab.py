@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -29,6 +30,10 @@ IS_IDLE = """(() => {
     return false;
 })()"""
 expect.set_options(timeout=30_000)
+
+
+class SilentKernelError(Exception):
+    """A new kernel never answered, before any of the test's own code had run."""
 
 
 @contextmanager
@@ -87,7 +92,11 @@ class Tab:
         self.wait_for_kernel()
 
     def wait_for_kernel(self):
-        self.page.wait_for_function(IS_IDLE, polling=200, timeout=90_000)
+        try:
+            self.page.wait_for_function(IS_IDLE, polling=200, timeout=60_000)
+        except PlaywrightTimeout:
+            self.page.close()
+            raise SilentKernelError from None
         self.page.evaluate("() => { window.notebook = jupyterapp.shell.currentWidget }")
 
     def command(self, name, **arguments):

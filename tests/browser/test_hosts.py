@@ -6,6 +6,7 @@ through the two WebDriver standards.
 
 import json
 import os
+import secrets
 import shutil
 import signal
 import socket
@@ -17,7 +18,7 @@ from http.client import HTTPConnection
 import nbformat
 import pytest
 import websocket
-from lab import IS_IDLE, jupyterlab
+from lab import IS_IDLE, SilentKernelError, jupyterlab
 from lessons import notebook_of
 
 EXPLORER = """
@@ -173,6 +174,7 @@ def address_of(tmp_path_factory):
     with jupyterlab(folder, exposed) as (address, token):
 
         def new(page, name):
+            name += secrets.token_hex(4)  # a test that is run again needs a new kernel
             nbformat.write(notebook_of(EXPLORER), folder / f"{name}.ipynb")
             return f"{address}/{page}/{name}.ipynb?token={token}"
 
@@ -198,7 +200,10 @@ def use_an_explorer(browser, url):
         browser.drag(*read(path))
 
     browser.goto(url)
-    until(lambda: read(IS_IDLE))
+    try:
+        until(lambda: read(IS_IDLE))
+    except AssertionError:
+        raise SilentKernelError from None
     read("void jupyterapp.commands.execute('notebook:run-all-cells')")
     wait_for("1 [1.0, 1.0]")
     pictures = [read(SHAPES)]
