@@ -1,5 +1,6 @@
 """Notebooks as web pages that need no kernel and no network."""
 
+import asyncio
 import os
 import re
 from base64 import b64encode
@@ -115,7 +116,9 @@ def _run(path: Path, client: NotebookClient, counter: str) -> None:
     client.create_kernel_manager().kernel_spec_manager.kernel_dirs = []
     try:
         with TemporaryDirectory() as scratch:  # a lesson must not write into the package
-            client.execute(cwd=scratch if path in lessons() else path.parent, stderr=DEVNULL)
+            folder = scratch if path in lessons() else path.parent
+            # `client.execute` would leave this thread's event loop open.
+            asyncio.run(client.async_execute(cwd=folder, stderr=DEVNULL))
     except Exception as error:
         raise ValueError(f"{path.name} could not be exported: {error}") from error
     del client.nb.cells[0]

@@ -1,5 +1,6 @@
 """Exported pages: as files, and in a browser with no network."""
 
+import gc
 import gzip
 import json
 import re
@@ -315,6 +316,12 @@ def test_an_instructors_notebook_without_solutions_replaces_an_earlier_export(tm
         ("mine", "mine"),
         ("glossary", "My terms"),
     ]
+
+
+def test_an_export_closes_what_it_opens(tmp_path, recwarn):
+    export(tmp_path / "site", [notebook(tmp_path / "one.ipynb", new_code_cell("1"))])
+    gc.collect()
+    assert not [str(w.message) for w in recwarn if w.category is ResourceWarning]
 
 
 def test_a_file_of_the_users_is_left_alone(tmp_path):
