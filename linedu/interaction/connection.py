@@ -81,9 +81,7 @@ def abridged(answer: dict[str, Any], known: list[str]) -> dict[str, Any]:
         return known.index(digest) if svg and digest in known else svg
 
     panels = [
-        panel
-        | {part: drawing(panel[part]) for part in ("ticks", "axes")}
-        | {"layers": list(map(drawing, panel["layers"]))}
+        panel | {"drawings": list(map(drawing, panel["drawings"]))}
         for panel in answer["scene"]["panels"]
     ]
     return answer | {"scene": answer["scene"] | {"panels": panels, "digests": digests}}

@@ -41,15 +41,10 @@ def test_sliders_buttons_play_and_presets(shown):
 
 def test_points_are_dragged_added_relabelled_and_removed(tab, shown):
     def holds(X, y):
-        for _ in range(100):
-            found = tab.python(
-                "p = shown.controls['points'].value; print((p.X.round() + 0).tolist(),"
-                " p.y.tolist())"
-            )
-            if found == f"{[[float(value) for value in row] for row in X]} {y}":
-                return
-            tab.page.wait_for_timeout(50)
-        pytest.fail(found)
+        tab.expect_printed(
+            "p = shown.controls['points'].value; print((p.X.round() + 0).tolist(), p.y.tolist())",
+            f"{[[float(value) for value in row] for row in X]} {y}",
+        )
 
     shown.press("end")
     shown.drag((1, 1), (0, 2))

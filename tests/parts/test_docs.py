@@ -50,7 +50,7 @@ def test_momentum_wins_its_race_and_ridge_has_its_own_minimum():
     assert "converged" in ridge.scene.summary
     assert "penalised error" in ridge.scene.summary
     stars = {
-        ridge.server.answer([strength], [])["scene"]["panels"][0]["layers"][0]
+        ridge.server.answer([strength], [])["scene"]["panels"][0]["drawings"][2]
         for strength in (0, 2)
     }
     assert len(stars) == 2

@@ -33,7 +33,7 @@ def drawn(*marks):
     corner, far = np.reshape(panel["box"], (2, 2))
     paths = [
         np.reshape(re.findall(r"-?[\d.]+", path), (-1, 2)).astype(float)
-        for path in re.findall(r' d="([^"]*)"', panel["layers"][0])
+        for path in re.findall(r' d="([^"]*)"', panel["drawings"][2])
     ]
     return [
         (((path * (1, -1) + (0, panel["size"][1]) - corner) / (far - corner)) * 2 - 1)
@@ -106,13 +106,13 @@ def test_limits_hold_the_values(values):
 def test_users_text_stays_text(name):
     data = Dataset(np.eye(2), np.array([name, "~"]), (name, "y"), classes=(name, "~"))
     (panel,) = render.still_layers(Scene(draw.data_panel(data)))
-    svg = ElementTree.fromstring(f"<svg>{panel['axes']}</svg>")
+    svg = ElementTree.fromstring(f"<svg>{panel['drawings'][1]}</svg>")
     assert [text.text for text in svg.iter("text")].count(name) == 2  # the axis and the legend
 
 
 def test_the_users_matplotlib_settings_neither_matter_nor_change():
     def axes(title):
-        return render.still_layers(Scene(Panel(("x", 0, 1), ("y", 0, 1), title)))[0]["axes"]
+        return render.still_layers(Scene(Panel(("x", 0, 1), ("y", 0, 1), title)))[0]["drawings"][1]
 
     with matplotlib.rc_context({"font.size": 40, "axes.facecolor": "red", "text.usetex": True}):
         styled = axes("AB")
@@ -184,7 +184,7 @@ def test_with_no_bias_the_bowl_is_still_centred_on_the_best_fit():
     (panel,) = render.still_layers(Scene(draw.bowl_panel(run, ("", 0, 3), ("", 0, 3))))
     star = draw.Panel(("", 0, 3), ("", 0, 3), equal=True)
     star.add(draw.bowl(run.X, np.array([17 / 9, 11 / 9])))
-    assert panel["layers"][0] == render.still_layers(Scene(star))[0]["layers"][0]
+    assert panel["drawings"][2] == render.still_layers(Scene(star))[0]["drawings"][2]
 
 
 def test_a_score_of_zero_follows_the_labels_convention():
@@ -214,7 +214,7 @@ def test_a_line_that_comes_back_on_the_edge_of_the_canvas_is_not_joined_up():
     edge = -1 + 2 * (-1 - bottom) / (top - bottom)
     there_and_back = [(-0.5, 0), (-0.5, -9), (0.5, -9), (0.5, edge), (0.5, 0)]
     (panel,) = render.still_layers(Scene(Panel(frame.x, frame.y).add(draw.line(there_and_back))))
-    assert panel["layers"][0].count("M ") == 2
+    assert panel["drawings"][2].count("M ") == 2
 
 
 def test_a_snapshot_keeps_pale_tints_apart():

@@ -161,7 +161,8 @@ class Explorer {
     for (const panel of scene.panels ?? []) {
       const handled = this.controls.filter(({ name }) => panel.handles.includes(name));
       if (handled.some((control) => control.is("Sketch"))) { // its title would invite a drawing
-        panel.axes = panel.axes.replace(/(font-weight="bold"[^>]*>)[^<]*/, `$1${(panel.title = "A recorded drawing")}`);
+        panel.title = "A recorded drawing";
+        panel.drawings[1] = panel.drawings[1].replace(/(font-weight="bold"[^>]*>)[^<]*/, `$1${panel.title}`);
         this.lacks = "drawing and clearing need Python";
       } else if (handled.some((control) => !control.slides)) {
         this.lacks ??= "moving, adding or changing points needs Python";

@@ -4,7 +4,7 @@ const MOST_LETTERS = 20e6; // of SVG or image data, for an explorer that is in v
 const keyOf = (settings) =>
   JSON.stringify(settings.map((at) => (typeof at === "number" ? +at.toPrecision(9) : at)));
 const lettersIn = (texts) => texts.reduce((sum, text) => sum + (text?.length ?? 0), 0);
-const drawingsOf = (scene) => (scene.panels ?? []).flatMap((panel) => [panel.ticks, panel.axes, ...panel.layers]);
+const drawingsOf = (scene) => (scene.panels ?? []).flatMap((panel) => panel.drawings);
 
 class Cache {
   scenes = new Map(); // the oldest first
@@ -39,12 +39,7 @@ class Cache {
       const known = like && drawingsOf(like);
       const whole = (drawing) => (typeof drawing === "number" ? known[drawing] : drawing);
       filed = { ...scene, settings, frames: new Map(), letters: 0 };
-      filed.panels &&= scene.panels.map((panel) => ({
-        ...panel,
-        ticks: whole(panel.ticks),
-        axes: whole(panel.axes),
-        layers: panel.layers.map(whole),
-      }));
+      filed.panels &&= scene.panels.map((panel) => ({ ...panel, drawings: panel.drawings.map(whole) }));
       this.scenes.set(keyOf(settings), filed);
       this.count(filed, 1000 + lettersIn(drawingsOf(scene)));
     }

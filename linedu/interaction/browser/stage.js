@@ -98,13 +98,12 @@ class Stage {
       holder.style.cssText = `--width: ${width}; --height: ${height}`;
       this.fill(holder, `<svg viewBox="0 0 ${width} ${height}" stroke-linejoin="round"><g></g><g></g>
         <svg x="${box[0]}" y="${box[1]}" width="${box[2]}" height="${box[3]}" viewBox="${box}"
-        >${"<g></g>".repeat(panel.layers.length)}</svg></svg><i></i>`);
-      const [ticks, axes, { children: groups }] = holder.firstChild.children;
-      this.fill(ticks, panel.ticks);
-      this.fill(axes, panel.axes);
-      panel.layers.forEach((svg, j) => svg !== null && this.fill(groups[j], svg));
-      [...groups].forEach((group, j) => group.classList.toggle("linedu-preview", panel.previews[j]));
-      return [...groups].filter((_, j) => panel.layers[j] === null);
+        >${"<g></g>".repeat(panel.previews.length)}</svg></svg><i></i>`);
+      const [ticks, words, { children: layers }] = holder.firstChild.children;
+      const groups = [ticks, words, ...layers];
+      panel.drawings.forEach((svg, j) => svg !== null && this.fill(groups[j], svg));
+      panel.previews.forEach((preview, j) => layers[j].classList.toggle("linedu-preview", preview));
+      return groups.filter((_, j) => panel.drawings[j] === null);
     });
   }
 

@@ -172,14 +172,15 @@ class Viewer {
     return gesture && (gesture.released || gesture.answered !== gesture.path.length) ? gesture : null;
   }
 
-  update() {
+  /** `passed` holds a picture that has just arrived, though the input may have moved on. */
+  update(passed = []) {
     const found = this.find(this.settings);
     if (found) {
       if (found.frame !== this.stage.frame) this.shown += 1;
       if (found.frame) this.widgets.set(this.slider, { max: found.scene.steps ?? 0, value: found.step });
       this.stage.show(found.scene, found.frame);
-    } else if (this.widgets.held === "slider") {
-      this.showNearest();
+    } else {
+      this.showMeanwhile(this.widgets.held === "slider" ? this.preparer.nearby(this.lastMoved) : [], passed);
     }
     if (found && !this.unanswered) {
       this.stopWaiting();
@@ -191,11 +192,13 @@ class Viewer {
     this.fetch();
   }
 
-  /** Until the picture for a moving handle arrives, the nearest one is better than none. */
-  showNearest() {
-    for (const picture of this.preparer.nearby(this.lastMoved)) {
-      const found = this.find(...picture);
-      if (found?.frame) return this.stage.show(found.scene, found.frame);
+  /** Until the wanted picture arrives, the first of these that the page has is better than none. */
+  showMeanwhile(...lists) {
+    for (const pictures of lists) {
+      for (const picture of pictures) {
+        const found = this.find(...picture);
+        if (found?.frame) return this.stage.show(found.scene, found.frame);
+      }
     }
   }
 
@@ -251,12 +254,8 @@ class Viewer {
       if (released) this.gestures.shift();
       this.choose(this.controls[control], answer.settings[control]);
     }
-    // In a fast drag the input has moved on already. The newest picture is better than none.
-    const passing = current && asked.shown === this.shown && !this.find(this.settings)
-      && this.find(answer.settings, asked.steps[0]);
-    if (passing) this.stage.show(passing.scene, passing.frame);
     this.stopWaiting();
-    this.update();
+    this.update(current && asked.shown === this.shown ? [[answer.settings, asked.steps[0]]] : []);
   }
 }
 

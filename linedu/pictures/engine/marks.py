@@ -64,12 +64,9 @@ class Canvas(NamedTuple):
     ) -> None:
         """One line of text, moved as far as it takes to keep it in view."""
         left, bottom, right, top = self.layout.box
-        font, share = _font(size, bold), SHARE_BEFORE[align]
-        width, _, _ = self.renderer.get_text_width_height_descent(words, font, False)
-        x = max(left + 2, min(at.real - share * width, right - width - 2))
         y = max(bottom + 0.3 * size, min(at.imag - 0.35 * size, top - size))
-        pen = self._pen(Style(color))
-        self.renderer.draw_text(pen, x, HEIGHT - y, words, font, 0, mtext=_aligned(align))
+        pen, font = self._pen(Style(color)), _font(size, bold)
+        self._align_text(complex(at.real, y), words, pen, font, align, (left + 2, right - 2))
 
     def draw_ticks(self) -> None:
         """The grid and its numbers. An Axes would take 20 ms for them, at each change of limits."""
@@ -86,9 +83,20 @@ class Canvas(NamedTuple):
         pen.set_foreground(MUTED)
         for ticks, places, align in (xs, across - 15.5j, "center"), (ys, up - 4 - 4.5j, "right"):
             for words, at in zip((number(tick, 6) for tick in ticks), places, strict=True):
-                width, _, _ = self.renderer.get_text_width_height_descent(words, font, False)
-                start = at.real - SHARE_BEFORE[align] * width, HEIGHT - at.imag
-                self.renderer.draw_text(pen, *start, words, font, 0, mtext=_aligned(align))
+                self._align_text(at, words, pen, font, align)
+
+    def _align_text(
+        self,
+        at: complex,
+        words: str,
+        pen: GraphicsContextBase,
+        font: FontProperties,
+        align: str,
+        between: tuple[float, float] = (-np.inf, np.inf),
+    ) -> None:
+        width, _, _ = self.renderer.get_text_width_height_descent(words, font, False)
+        x = max(between[0], min(at.real - SHARE_BEFORE[align] * width, between[1] - width))
+        self.renderer.draw_text(pen, x, HEIGHT - at.imag, words, font, 0, mtext=_aligned(align))
 
     def _pen(self, style: Style, edge: str = "") -> GraphicsContextBase:
         pen = GraphicsContextBase()

@@ -106,7 +106,7 @@ _figure = Figure(dpi=72)  # an Artist must belong to one
 
 
 def still_layers(scene: Scene) -> list[dict[str, Any]]:
-    """For each panel: its geometry, its axes, and its layers, with None for each that moves."""
+    """For each panel: its geometry and its drawings, with None for each layer that moves."""
     return [
         {
             "size": (layout.width, HEIGHT),
@@ -116,9 +116,11 @@ def still_layers(scene: Scene) -> list[dict[str, Any]]:
             "previews": list(map(_is_preview, panel.layers)),
             "handles": panel.handles,
             "title": layout.title,
-            "ticks": _ticks(layout)[0],
-            "axes": _words(layout.without_limits()),
-            "layers": [None if callable(layer) else _svg(layer, layout) for layer in panel.layers],
+            "drawings": [
+                _ticks(layout)[0],
+                _words(layout.without_limits()),
+                *(None if callable(layer) else _svg(layer, layout) for layer in panel.layers),
+            ],
         }
         for panel, layout in zip(scene.panels, scene.layouts, strict=True)
     ]
