@@ -1,7 +1,19 @@
+import gc
 import os
+import signal
 
 import pytest
 from lab import CHROMIUM, Tab, chromium, jupyterlab
+
+# A shell's background job ignores Ctrl+C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def collect_garbage():
+    """Warn of an unclosed resource in the file that opened it, and not in a later, stricter one."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(scope="session")
