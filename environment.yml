@@ -8,7 +8,7 @@ dependencies:
   - anywidget>=0.11
   - chardet>=7.4.3
   - contourpy>=1.2
-  - ipykernel>=6.17.1
+  - ipykernel>=6.17.1,!=7.0.*,!=7.1.*,!=7.2.*,!=7.3.*
   - ipython>=7.34
   - ipywidgets>=7.7.1,!=7.7.2,!=7.7.3,!=7.7.4,!=7.7.5,!=7.8.*,!=8.0.*
   - jupyter_client>=7.4.9
