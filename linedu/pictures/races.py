@@ -11,12 +11,13 @@ from linedu.mathematics.inputs import Array
 from linedu.mathematics.losses import Loss, perceptron_loss
 from linedu.mathematics.trace import Trace, errors
 from linedu.pictures.engine.layout import Axis
-from linedu.pictures.engine.marks import Canvas, Mark, dots, line, rings, text
+from linedu.pictures.engine.marks import Canvas, Mark, dots, line, rings
 from linedu.pictures.engine.scene import Panel, Scene
-from linedu.pictures.engine.style import RUN_COLORS
+from linedu.pictures.engine.style import FONT_SIZE, PAPER, RUN_COLORS, Style
 from linedu.pictures.words import counted, number
 
 MOST_VERTICES = 1000
+NOTE_BOX = np.array([56 + 10j, -56 + 10j, -56 - 10j, 56 - 10j])  # its corners, in points
 
 
 class Lane(NamedTuple):
@@ -152,7 +153,7 @@ def _curve(lane: Lane, measure: Callable) -> list[Any]:
         tip = lane.clock[now], height
         return [line(np.vstack([curve[:known], tip]), lane.color), dots(tip, lane.color)]
 
-    whole = line(curve, lane.color, alpha=0.35, width=1)
+    whole = line(curve, lane.color, alpha=0.55, width=1)
     return [whole._replace(preview=True), key(lane.label, lane.color), so_far]
 
 
@@ -169,7 +170,7 @@ def trail(runs: Trace | Lane) -> list[Any]:
         earlier = dots(walked[:-1] if lane.run.steps <= 100 else [], lane.color, size=5)
         return [line(walked, lane.color, width=1.6), earlier, walker(path[now], lane.color)]
 
-    whole = line(path[spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.25, width=1)
+    whole = line(path[spread(lane.run.steps, MOST_VERTICES)], lane.color, alpha=0.4, width=1)
     return [whole._replace(preview=True), rings(path[0], lane.color, size=13, width=2), so_far]
 
 
@@ -177,8 +178,18 @@ def walker(at: Array, color: str) -> Mark:
     """A dot. Once it has left the panel, a note at the edge by which it left."""
 
     def draw(canvas: Canvas) -> None:
-        dot, note = dots(at, color, size=13), text(at, "off the chart", color, bold=True)
-        (dot if canvas.shows(canvas.place(at))[0] else note).draw(canvas)
+        (place,) = canvas.place(at)
+        if canvas.shows(place):
+            dots(at, color, size=13).draw(canvas)
+            return
+        left, bottom, right, top = canvas.layout.box
+        x, y = (
+            max(left + 58, min(place.real, right - 58)),
+            max(bottom + 12, min(place.imag, top - 12)),
+        )
+        # The run's own curve leaves here too, so the words need a background.
+        canvas.paint(x + 1j * y + NOTE_BOX, Style(PAPER, 1, filled=True), closed=True, edge=color)
+        canvas.write(x + 1j * y, "off the chart", color, "center", FONT_SIZE, bold=True)
 
     return Mark(draw)
 

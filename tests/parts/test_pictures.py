@@ -291,3 +291,9 @@ def test_ticks_stand_where_a_matplotlib_axis_puts_those_numbers(axis):
 def test_impossible_limits_are_refused(axis, cause):
     with pytest.raises(ValueError, match=cause):
         render.still_layers(Scene(Panel(axis, ("y", 0, 1))))
+
+
+@pytest.mark.parametrize("at", [(0, 9), (-9, 0.5), (1e300, -1e300), (np.nan, np.inf)])
+def test_the_note_for_a_point_out_of_view_has_a_background_inside_the_panel(at):
+    (background,) = drawn(draw.walker(at, draw.PURPLE))
+    assert 0.95 < np.abs(background).max() <= 1
