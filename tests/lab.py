@@ -37,18 +37,21 @@ class SilentKernelError(Exception):
 
 
 @contextmanager
-def chromium():
+def chromium(*options):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=options)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 @contextmanager
 def jupyterlab(folder, *options):
     """Serve a folder on loopback with default settings, and yield the address and the token."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    token, home = secrets.token_hex(8), Path(folder, ".jupyter")
+    port, token, home = free_port(), secrets.token_hex(8), Path(folder, ".jupyter")
     for name, text in SETTINGS.items():
         path = home / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ from delay import delayed
 from lab import Shown, Tab, chromium, jupyterlab
 from lessons import NUMBERS, executed, explorer_cells, notebook_of, solved
 from peers import FIGURES, SETUP
-from stopwatch import clicks, dragging, key_presses, rest, sweep
+from stopwatch import DEBUGGING_PORT, clicks, dragging, key_presses, rest, sweep
 
 from linedu import Points
 from linedu.command.launch import PROMPT_REPLIES
@@ -157,7 +157,7 @@ if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as folder,
         jupyterlab(folder, *options) as (address, token),
-        chromium() as browser,
+        chromium(f"--remote-debugging-port={DEBUGGING_PORT}") as browser,
     ):
         near = browser, (address, token), folder
         lab = (browser, (delayed(address, 0.08), token), folder) if "--hub" in sys.argv else near

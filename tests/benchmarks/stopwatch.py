@@ -3,9 +3,14 @@
 A peer's time ends at its first change. linedu's ends at its last, as it may show a near one first.
 """
 
+import json
 import random
 import time
+from contextlib import closing
 from statistics import median
+
+import websocket
+from lab import free_port
 
 WATCH = """(area, part) => {
     window.watch?.observer.disconnect();
@@ -46,6 +51,8 @@ WATCH = """(area, part) => {
 }"""
 PAUSE = 150, 200  # ms between inputs; it varies so as not to keep step with the display
 AIM, PRESS = (60, 100), 80  # ms for which the pointer waits before a click, and is then held down
+MOUSE_RATE = 125  # reports a second, as from an ordinary USB mouse
+DEBUGGING_PORT = free_port()
 REST = """async quiet => {
     const [began, { kernel }] = [performance.now(), notebook.sessionContext.session];
     let heard = began;
@@ -117,19 +124,31 @@ def clicks(area, handle, count, pause=0):
 
 
 def sweep(area, handle):
-    """Pictures a second, while the handle is dragged for a second, a notch or more at each move."""
+    """Pictures a second, while the handle is dragged for a second, a notch or more in each frame.
+
+    Playwright's mouse waits for the page to take each move, and so misses frames. A real mouse
+    does not wait, so the moves go straight to Chromium's DEBUGGING_PORT.
+    """
     page, track, grip = area.page, track_of(handle), handle.bounding_box()
     x, y = grip["x"] + grip["width"] / 2, grip["y"] + grip["height"] / 2
-    stride = track["width"] / min(60, notches_of(handle))
-    page.mouse.move(x, y)
-    page.mouse.down()
-    area.evaluate(WATCH, "svg")
-    started = time.perf_counter()
-    while (seconds := time.perf_counter() - started) < 1:
-        if not track["x"] - 1 <= x + stride <= track["x"] + track["width"] + 1:
-            stride = -stride
-        page.mouse.move(x := x + stride, y)  # the browser takes one move for each frame
-    pictures = page.evaluate("watch.frames.size")
+    stride = track["width"] / min(60, notches_of(handle)) / 2
+    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]
+    address = f"ws://127.0.0.1:{DEBUGGING_PORT}/devtools/page/{target['targetId']}"
+    with closing(websocket.create_connection(address, suppress_origin=True)) as chromium:
+        page.mouse.move(x, y)
+        page.mouse.down()
+        area.evaluate(WATCH, "svg")
+        started = time.perf_counter()
+        for report in range(1, MOUSE_RATE + 1):
+            # To and fro. The half keeps the pointer off the border between two notches.
+            travelled = (x - track["x"] + (report - 0.5) * stride) % (2 * track["width"])
+            at = track["x"] + track["width"] - abs(travelled - track["width"])
+            move = {"type": "mouseMoved", "x": at, "y": y, "button": "left"}
+            message = {"id": report, "method": "Input.dispatchMouseEvent", "params": move}
+            chromium.send(json.dumps(message))
+            time.sleep(max(0, started + report / MOUSE_RATE - time.perf_counter()))
+        pictures = page.evaluate("watch.frames.size")
+        seconds = time.perf_counter() - started
     page.mouse.up()
     return pictures / seconds
 

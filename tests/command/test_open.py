@@ -12,6 +12,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import nbformat
 import pytest
+from lab import free_port
 
 from linedu.command.course import has_tag, lessons
 from linedu.command.main import main
@@ -117,9 +118,7 @@ def test_bare_linedu_serves_lesson_00_behind_a_token_with_our_own_kernel(tmp_pat
     for part in "ServerApp", "ContentsManager", "FileContentsManager", "AsyncLargeFileManager":
         settings += [f"c.{part}.{name} = {other!r}" for name in ("root_dir", "preferred_dir")]
     (tmp_path / "jupyter_server_config.py").write_text("\n".join(settings))
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     environment = os.environ | {
         "JUPYTER_CONFIG_DIR": str(tmp_path),
         "JUPYTER_DATA_DIR": str(tmp_path / "data"),
