@@ -11,7 +11,7 @@ from linedu.mathematics.inputs import Array
 from linedu.mathematics.losses import Loss, perceptron_loss
 from linedu.mathematics.trace import Trace, errors
 from linedu.pictures.engine.layout import Axis
-from linedu.pictures.engine.marks import Canvas, Mark, dots, line, rings
+from linedu.pictures.engine.marks import Canvas, Mark, checked_points, dots, line, rings
 from linedu.pictures.engine.scene import Panel, Scene
 from linedu.pictures.engine.style import FONT_SIZE, PAPER, RUN_COLORS, Style
 from linedu.pictures.words import counted, number
@@ -176,6 +176,7 @@ def trail(runs: Trace | Lane) -> list[Any]:
 
 def walker(at: Array, color: str) -> Mark:
     """A dot. Once it has left the panel, a note at the edge by which it left."""
+    at = checked_points(at, "walker", (1,))
 
     def draw(canvas: Canvas) -> None:
         (place,) = canvas.place(at)
@@ -183,10 +184,8 @@ def walker(at: Array, color: str) -> Mark:
             dots(at, color, size=13).draw(canvas)
             return
         left, bottom, right, top = canvas.layout.box
-        x, y = (
-            max(left + 58, min(place.real, right - 58)),
-            max(bottom + 12, min(place.imag, top - 12)),
-        )
+        x = max(left + 58, min(place.real, right - 58))
+        y = max(bottom + 12, min(place.imag, top - 12))
         # The run's own curve leaves here too, so the words need a background.
         canvas.paint(x + 1j * y + NOTE_BOX, Style(PAPER, 1, filled=True), closed=True, edge=color)
         canvas.write(x + 1j * y, "off the chart", color, "center", FONT_SIZE, bold=True)

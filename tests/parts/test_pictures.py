@@ -297,3 +297,8 @@ def test_impossible_limits_are_refused(axis, cause):
 def test_the_note_for_a_point_out_of_view_has_a_background_inside_the_panel(at):
     (background,) = drawn(draw.walker(at, draw.PURPLE))
     assert 0.95 < np.abs(background).max() <= 1
+
+
+def test_a_walker_is_one_point():
+    with pytest.raises(ValueError, match=r"walker takes points as pairs.*\(3,\)"):
+        draw.walker((1, 2, 3), draw.PURPLE)
