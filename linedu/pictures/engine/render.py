@@ -1,5 +1,6 @@
 """A scene as SVG layers for the viewer, or as an image for readers who run nothing."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from html import escape
 from io import StringIO
@@ -156,22 +157,22 @@ def _is_preview(layer: Layer) -> bool:
 @lru_cache(maxsize=256)
 def _ticks(layout: Layout) -> tuple[str, Transform]:
     canvas = Canvas(_fragments, layout, layout.transform())
-    _fragments.take()
-    canvas.draw_ticks()
-    return _fragments.take(), canvas.transform
+    return _captured(canvas.draw_ticks), canvas.transform
 
 
 @lru_cache(maxsize=256)
 def _words(layout: Layout) -> str:
-    _fragments.take()
-    layout.draw_words(_fragments)
-    return _fragments.take()
+    return _captured(layout.draw_words, _fragments)
 
 
 def _svg(marks: Marks, layout: Layout) -> str:
-    canvas = CachingCanvas(_fragments, layout, _ticks(layout)[1])
+    return _captured(_draw, marks, CachingCanvas(_fragments, layout, _ticks(layout)[1]))
+
+
+def _captured(draw: Callable[..., None], *arguments: Any) -> str:
+    """The SVG that this call writes to `_fragments`."""
     try:
-        _draw(marks, canvas)
+        draw(*arguments)
     finally:
         svg = _fragments.take()  # half a failed drawing must not leak into the next
     return svg
