@@ -8,7 +8,6 @@ scripts that send a browser's messages, because real browsers would take the cor
 import json
 import re
 import secrets
-import socket
 import subprocess
 import sys
 import tempfile
@@ -22,6 +21,10 @@ import numpy as np
 import psutil
 import requests
 import websocket
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from lab import free_port
 
 RECIPE = Path(__file__).parents[2] / "docs/hosts.md"
 LESSON = "02_perceptron.ipynb"
@@ -50,11 +53,6 @@ shown, place = next(
 point = shown.server.controls[place].widget.value.points[0].tolist()
 print(json.dumps([shown.viewer.model_id, shown.settings, place, point]))
 """
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
 
 
 @contextmanager

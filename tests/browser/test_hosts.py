@@ -18,7 +18,7 @@ from http.client import HTTPConnection
 import nbformat
 import pytest
 import websocket
-from lab import IS_IDLE, SilentKernelError, jupyterlab
+from lab import IS_IDLE, SilentKernelError, free_port, jupyterlab
 from lessons import notebook_of
 
 EXPLORER = """
@@ -72,8 +72,7 @@ def program(*names):
 @contextmanager
 def listening(*command, home):
     """Run a command with a free port for its `{port}`, and yield that port once it is open."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
 
     def is_open():
         assert process.poll() is None, f"{command[0]} has ended"
